@@ -1,0 +1,4 @@
+from ilp_eci.cli import main
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,28 @@
+"""What a scorer gives to the rest of the system."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+from ilp_eci.document import Document, Floats
+
+
+@dataclass(frozen=True)
+class PairScores:
+    """Probabilities, one for each of `document.pairs`."""
+
+    link: Floats  # that either mention causes the other
+    forward: Floats  # given a link, that the earlier mention is the cause
+
+
+class Scorer(Protocol):
+    def score(self, document: Document) -> PairScores: ...
+
+
+class EveryPairScorer:
+    """The OP baseline of Caselli and Vossen (2017): every mention causes every later one."""
+
+    def score(self, document: Document) -> PairScores:
+        certain = np.ones(len(document.pairs))
+        return PairScores(link=certain, forward=certain)
