@@ -1,0 +1,1 @@
+"""What is downloaded on first use: the spaCy pipeline, WordNet and the corpus."""
