@@ -1,0 +1,1 @@
+"""From text to a parsed document with events, coreference and discourse relations."""

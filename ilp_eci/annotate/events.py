@@ -1,0 +1,106 @@
+"""Finding event mentions in raw text: a logistic regression decides on each word."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array, vstack
+
+from ilp_eci.annotate.constructions import find_statements
+from ilp_eci.annotate.parsing import word_vectors
+from ilp_eci.document import Document, Span
+from ilp_eci.example import Example
+from ilp_eci.linear import Features, LinearModel, encode
+
+_CANDIDATE_POS = {"VERB", "NOUN", "PROPN", "ADJ"}
+_CHANCE_IN_STATEMENT = 0.05
+
+
+@dataclass(frozen=True)
+class EventDetector:
+    model: LinearModel
+
+    @classmethod
+    def fit(cls, examples: Sequence[Example]) -> "EventDetector":
+        """Only checked sentences teach: elsewhere, an unlabelled word may well be an event."""
+        rows, labels = [], []
+        for example in examples:
+            document = example.document
+            heads = {mention.head for mention in document.mentions}
+            words = [
+                index
+                for index in _candidates(document)
+                if document.tokens[index].sentence in example.gold.checked_sentences
+            ]
+            rows.append(_rows(document, words))
+            labels += [index in heads for index in words]
+        return cls(
+            LinearModel.fit(vstack(rows), np.array(labels), c=0.5, balanced=False, min_count=2)
+        )
+
+    def detect(self, document: Document) -> Document:
+        """The document with the mentions that were found in it."""
+        words = _candidates(document)
+        chance = dict(zip(words, self.model.probability(_rows(document, words)), strict=True))
+        found = {index for index in words if chance[index] > 0.5}
+        # In "the drought led to a rise", the nouns are events and the verb is only their link.
+        for statement in find_statements(document):
+            ends = {
+                min(side, key=lambda index: (len(document.path_to_root(index)), index), default=-1)
+                for side in (statement.cause & chance.keys(), statement.effect & chance.keys())
+            }
+            if all(chance.get(index, 0) > _CHANCE_IN_STATEMENT for index in ends):
+                found = (found | ends) - {statement.verb}
+        return document.with_mentions([_with_particle(document, index)] for index in sorted(found))
+
+
+def _candidates(document: Document) -> list[int]:
+    return [
+        index
+        for index, token in enumerate(document.tokens)
+        if token.pos in _CANDIDATE_POS and token.text.replace("-", "").isalpha()
+    ]
+
+
+def _with_particle(document: Document, index: int) -> Span:
+    """A verb with the particle that follows it: "shut down" reads better than "shut"."""
+    last = index + 1 if index + 1 in document.children[index] else index
+    if document.tokens[last].dep != "prt":
+        last = index
+    return document.tokens[index].start, document.tokens[last].end
+
+
+def _rows(document: Document, words: Sequence[int]) -> csr_array:
+    vectors = word_vectors([document.tokens[index].text.lower() for index in words])
+    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+    # Vectors carry what is known of "flood" over to "landslide". A length of 3 lets them
+    # weigh about as much as the indicators under one penalty.
+    vectors = 3 * vectors / lengths.clip(min=1e-6)
+    names = [f"vector {axis}" for axis in range(vectors.shape[1])]
+    return encode(
+        _features(document, index) | dict(zip(names, vector, strict=True))
+        for index, vector in zip(words, vectors.tolist(), strict=True)
+    )
+
+
+def _features(document: Document, index: int) -> Features:
+    tokens = document.tokens
+    token, head = tokens[index], tokens[tokens[index].head]
+    features: Features = {
+        "lemma": token.lemma,
+        "lemma and class": f"{token.lemma} {token.pos}",
+        "suffix": f"{token.lemma[-3:]} {token.pos}",
+        "tag": token.tag,
+        "role": f"{token.dep} {token.pos}",
+        "head": f"{token.dep} {head.lemma}",
+        "entity": token.entity_type,
+    }
+    for offset in -1, 1:
+        if index + offset in document.sentences[token.sentence]:
+            features[f"tag {offset}"] = tokens[index + offset].tag
+            features[f"lemma {offset}"] = tokens[index + offset].lemma
+    for child in (tokens[number] for number in document.children[index]):
+        features[f"has {child.dep} {token.pos}"] = 1.0
+        if child.dep in {"prep", "prt", "det"}:
+            features[f"takes {child.lemma} {token.pos}"] = 1.0
+    return features

@@ -1,0 +1,55 @@
+"""Two class-balanced logistic regressions for links, and a third for their direction."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import vstack
+
+from ilp_eci.document import Document
+from ilp_eci.example import Example
+from ilp_eci.features.extract import Extractor
+from ilp_eci.features.potential import Cooccurrence
+from ilp_eci.linear import LinearModel
+from ilp_eci.scoring import PairScores
+
+# Inverse regularisation strengths, chosen on the development topics.
+INTRA_C = 0.1
+CROSS_C = 1.0
+DIRECTION_C = 0.3
+
+
+@dataclass(frozen=True)
+class FeatureScorer:
+    extractor: Extractor
+    seen: Cooccurrence
+    intra: LinearModel
+    cross: LinearModel
+    direction: LinearModel
+
+    @classmethod
+    def fit(cls, examples: Sequence[Example], extractor: Extractor) -> "FeatureScorer":
+        seen = Cooccurrence.of(example.document for example in examples)
+        # A new story has no counts of its own, so training must not rely on a story's counts.
+        elsewhere = {
+            topic: seen - Cooccurrence.of(e.document for e in examples if e.topic == topic)
+            for topic in {example.topic for example in examples}
+        }
+        rows = vstack([extractor.rows(e.document, elsewhere[e.topic]) for e in examples])
+        intra = np.concatenate([example.document.pairs.intra for example in examples])
+        linked = np.concatenate([example.gold.linked for example in examples])
+        direction = np.concatenate([example.gold.direction for example in examples])
+        directed = direction != 0
+        return cls(
+            extractor,
+            seen,
+            LinearModel.fit(rows[intra], linked[intra], c=INTRA_C, balanced=True),
+            LinearModel.fit(rows[~intra], linked[~intra], c=CROSS_C, balanced=True),
+            LinearModel.fit(rows[directed], direction[directed] > 0, c=DIRECTION_C, balanced=False),
+        )
+
+    def score(self, document: Document) -> PairScores:
+        rows = self.extractor.rows(document, self.seen)
+        intra, cross = self.intra.probability(rows), self.cross.probability(rows)
+        link = np.where(document.pairs.intra, intra, cross)
+        return PairScores(link, self.direction.probability(rows))
