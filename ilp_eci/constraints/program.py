@@ -1,0 +1,101 @@
+"""One document's ILP, with one binary x for each unordered pair of mentions.
+
+The paper's count and slack variables equal their sums at the optimum, so they appear here
+folded into the gain of each pair.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ilp_eci.document import Floats, Ints, Mask, Pairs
+from ilp_eci.options import FamilyName
+
+
+@dataclass(frozen=True)
+class Term:
+    family: FamilyName
+    reason: str
+    gain: Floats  # per pair
+
+
+@dataclass(frozen=True)
+class Requirement:
+    family: FamilyName
+    reason: str
+    pairs: Ints  # at least one of them is a link
+
+
+class Program:
+    """Families add to a program; once it has been read, it does not change.
+
+    A requirement outranks every prohibition. Linking all required pairs and no others is
+    therefore always a solution, and no program is infeasible.
+    """
+
+    def __init__(self, pairs: Pairs, scores: Floats) -> None:
+        self.pairs = pairs
+        self.scores = np.asarray(scores, dtype=np.float64)
+        self.terms: list[Term] = []
+        self.requirements: list[Requirement] = []
+        # Pairs that may not be links.
+        self.prohibited: Mask = np.zeros(len(pairs), dtype=bool)
+        # Mentions of which no three may all be linked.
+        self.intransitive: Mask = np.zeros(pairs.mention_count, dtype=bool)
+        # [2, E]: each column is two pairs, which pay `disagreement_cost` if only one is a link.
+        self.agreements: Ints = np.zeros((2, 0), dtype=np.int64)
+        self.disagreement_cost = 0.0
+        # Pairs that have paid for their distance, a charge that two families share.
+        self.distance_charged: Mask = np.zeros(len(pairs), dtype=bool)
+
+    def add_gain(self, family: FamilyName, reason: str, gain: Floats) -> None:
+        self.terms.append(Term(family, reason, gain))
+
+    def require_one(self, family: FamilyName, reason: str, pairs: Ints) -> None:
+        if len(pairs):
+            self.requirements.append(Requirement(family, reason, pairs))
+
+    @cached_property
+    def gain(self) -> Floats:
+        """Equation 1 makes a link worth p, and its absence 1 - p: a gain of 2p - 1."""
+        return sum((term.gain for term in self.terms), start=2 * self.scores - 1)
+
+    @cached_property
+    def in_requirement(self) -> Mask:
+        found = np.zeros(len(self.pairs), dtype=bool)
+        for requirement in self.requirements:
+            found[requirement.pairs] = True
+        return found
+
+    @cached_property
+    def forbidden(self) -> Mask:
+        return self.prohibited & ~self.in_requirement
+
+    def objective(self, links: Mask) -> float:
+        """Equation 2, less its constant: choosing no links is worth 0."""
+        one, other = links[self.agreements]
+        return float(self.gain[links].sum() - self.disagreement_cost * (one != other).sum())
+
+    def unmet_requirements(self, links: Mask) -> list[Requirement]:
+        return [rule for rule in self.requirements if not links[rule.pairs].any()]
+
+    def triangles(self, links: Mask) -> Ints:
+        """[T, 3]: the triples of links that break equation 6."""
+        pairs = self.pairs
+        exposed = np.flatnonzero(links & (pairs.ends_in(self.intransitive) == 2))
+        first, second = pairs.first[exposed], pairs.second[exposed]
+        later = np.zeros(pairs.index.shape, dtype=bool)
+        later[first, second] = True
+        side, third = np.nonzero(later[first] & later[second])
+        found = np.column_stack(
+            [exposed[side], pairs.index[first[side], third], pairs.index[second[side], third]]
+        )
+        return found[~self.in_requirement[found].all(axis=1)]
+
+    def allows(self, links: Mask) -> bool:
+        return not (
+            (links & self.forbidden).any()
+            or self.unmet_requirements(links)
+            or len(self.triangles(links))
+        )
