@@ -1,0 +1,1 @@
+"""Scripts that rebuild the shipped model and the figures in the docs."""

@@ -1,0 +1,1 @@
+"""Cross-validation: folds, training within them, and metrics."""

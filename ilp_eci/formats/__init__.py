@@ -1,0 +1,1 @@
+"""Users' input files, and the reports on them."""

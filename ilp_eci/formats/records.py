@@ -1,0 +1,84 @@
+"""Files that hold many documents: JSON Lines and CSV."""
+
+import csv
+from collections.abc import Iterator
+from dataclasses import dataclass
+from io import StringIO
+
+from pydantic import BaseModel, StrictInt, ValidationError
+
+from ilp_eci.document import Span
+from ilp_eci.errors import InputError
+
+
+@dataclass(frozen=True)
+class Source:
+    """One document to read. Without `events`, they are detected."""
+
+    id: str
+    text: str
+    events: tuple[Span, ...] | None = None
+
+
+class _Event(BaseModel):
+    start: StrictInt
+    end: StrictInt
+
+
+class _Record(BaseModel):
+    text: str
+    id: str | StrictInt | None = None
+    events: list[_Event] | None = None
+
+
+def read_json_lines(content: str, name: str) -> Iterator[Source | InputError]:
+    # Not splitlines(): a JSON string may hold U+2028 and its like unescaped.
+    for number, line in enumerate(StringIO(content, newline=None), start=1):
+        if not line.strip():
+            continue
+        try:
+            record = _Record.model_validate_json(line)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            where = "".join(f"{part}: " for part in fault["loc"])
+            yield InputError(f"{name}, line {number}: {where}{fault['msg']}.")
+            continue
+        events = None if record.events is None else tuple((e.start, e.end) for e in record.events)
+        yield Source(
+            f"{name}:{number}" if record.id is None else str(record.id), record.text, events
+        )
+
+
+def read_csv(content: str, name: str) -> Iterator[Source | InputError]:
+    """Rows under the first line that names a `text` column. An `id` column is optional."""
+    stream = StringIO(content, newline="")
+    header_line, delimiter, columns = _find_header(stream, name)
+    csv.field_size_limit(max(csv.field_size_limit(), len(content)))
+    rows = csv.reader(stream, delimiter=delimiter, strict=True)
+    try:
+        for row in rows:
+            line = header_line + rows.line_num
+            if not any(cell.strip() for cell in row):
+                continue
+            if any(row[len(columns) :]) or len(row) <= columns.index("text"):
+                yield InputError(
+                    f"{name}, line {line}: {len(row)} cells under {len(columns)} columns. "
+                    f"Put quotes around text that holds {delimiter!r}."
+                )
+                continue
+            cells = dict(zip(columns, row, strict=False))
+            yield Source(cells.get("id", "").strip() or f"{name}:{line}", cells["text"])
+    except csv.Error as error:
+        line = header_line + rows.line_num
+        yield InputError(f"{name}, line {line}: broken quoting ({error}); the rest is unread.")
+
+
+def _find_header(stream: StringIO, name: str) -> tuple[int, str, list[str]]:
+    for number, line in enumerate(stream, start=1):
+        for delimiter in ",;\t|":
+            columns = [cell.strip().strip('"').strip().lower() for cell in line.split(delimiter)]
+            if columns.count("text") > 1:
+                raise InputError(f"{name} has more than one column named 'text'.")
+            if "text" in columns:
+                return number, delimiter, columns
+    raise InputError(f"{name} has no column named 'text'.")

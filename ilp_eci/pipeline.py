@@ -1,0 +1,97 @@
+"""From raw text to a causal graph."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+import numpy as np
+
+from ilp_eci.annotate.coreference import by_lemma
+from ilp_eci.annotate.describe import describe
+from ilp_eci.annotate.parsing import parse
+from ilp_eci.constraints import Weights
+from ilp_eci.decision import Decider, Decision
+from ilp_eci.document import Document, Span
+from ilp_eci.errors import InputError
+from ilp_eci.graph import CausalGraph, Event, Link
+from ilp_eci.model import SHIPPED, Model
+from ilp_eci.options import DEFAULT_TIME_LIMIT, parse_families
+from ilp_eci.structure import Structure
+
+# Every pair of events is scored, so time and memory grow with the square of these.
+MAX_CHARACTERS = 100_000
+MAX_EVENTS = 1_000
+
+
+@dataclass(frozen=True)
+class Pipeline:
+    model: Model
+    decider: Decider
+
+    def __call__(
+        self, text: str, *, id: str = "text", events: Iterable[Span] | None = None
+    ) -> CausalGraph:
+        """Find the links in a text: between the given (start, end) events, or those it detects."""
+        document = self._read(text, id, events)
+        structure = describe(document, by_lemma(document))
+        decision = self.decider.decide(self.model.scorer.score(document), structure)
+        return _graph(document, structure, decision)
+
+    def _read(self, text: str, id: str, events: Iterable[Span] | None) -> Document:
+        _check_size(id, len(text), MAX_CHARACTERS, "characters")
+        try:
+            text.encode()
+        except UnicodeEncodeError as error:
+            raise InputError(f"{id}: half of a surrogate pair at offset {error.start}.") from None
+        if events is None:
+            document = self.model.detector.detect(parse(text, id))
+            _check_size(id, len(document.mentions), MAX_EVENTS, "events")
+            return document
+        spans = sorted({(start, end) for start, end in events})
+        _check_size(id, len(spans), MAX_EVENTS, "events")
+        for start, end in spans:
+            if not 0 <= start < end <= len(text):
+                raise InputError(
+                    f"{id}: the event at {start}–{end} is not a span of the text, "
+                    f"which has {len(text)} characters."
+                )
+        return parse(text, id).with_mentions([span] for span in spans)
+
+
+def load(
+    model: str | PathLike[str] | None = None,
+    *,
+    constraints: str | Iterable[str] = "all",
+    weights: Weights | None = None,
+    replacement: bool = True,
+    time_limit: float = DEFAULT_TIME_LIMIT,
+) -> Pipeline:
+    """A pipeline with the shipped model, or the one in the folder `model`."""
+    decider = Decider(parse_families(constraints), weights or Weights(), replacement, time_limit)
+    return Pipeline(Model.load(SHIPPED if model is None else Path(model)), decider)
+
+
+def _check_size(id: str, size: int, limit: int, unit: str) -> None:
+    if size > limit:
+        raise InputError(f"{id} has {size:,} {unit}, and the limit is {limit:,}. Split it up.")
+
+
+def _graph(document: Document, structure: Structure, decision: Decision) -> CausalGraph:
+    events = [
+        Event(index, m.start, m.end, document.text[m.start : m.end], m.sentence, int(chain))
+        for index, (m, chain) in enumerate(zip(document.mentions, structure.chains, strict=True))
+    ]
+    pairs, forward = document.pairs, decision.forward
+    causes = np.where(forward, pairs.first, pairs.second)
+    effects = np.where(forward, pairs.second, pairs.first)
+    links = [
+        Link(
+            events[causes[pair]],
+            events[effects[pair]],
+            round(float(decision.scores.link[pair]), 4),
+            reasons,
+        )
+        for pair, reasons in decision.reasons(document).items()
+    ]
+    return CausalGraph(document.id, document.text, events, links, str(decision.status))

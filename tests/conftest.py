@@ -1,0 +1,80 @@
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+import ilp_eci
+from ilp_eci.cli import main
+from ilp_eci.corpora.eventstoryline import load_corpus
+from ilp_eci.resources import catalogue
+from tests.tiny_corpus import write_corpus
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--require-corpora", action="store_true", help="Fail, not skip, where a corpus is missing."
+    )
+
+
+@pytest.fixture(scope="session")
+def need(request):
+    def check(path, name):
+        if path is None or not path.exists():
+            stop = pytest.fail if request.config.getoption("--require-corpora") else pytest.skip
+            stop(f"needs {name}: put it in the folder that ILP_ECI_DATA names")
+        return path
+
+    return check
+
+
+@pytest.fixture(scope="session")
+def esl(need):
+    need(catalogue.CORPUS.find(), "EventStoryLine.zip")
+    return load_corpus("esl")
+
+
+@pytest.fixture(scope="session")
+def wordnet_archive(need):
+    return need(catalogue.WORDNET.find(), "wordnet.zip")
+
+
+@pytest.fixture(scope="session")
+def gdtb(need):
+    name = "eng.pdtb.gum_dev.rels"
+    return need(Path(os.environ.get("ILP_ECI_DATA", ""), name), name)
+
+
+@pytest.fixture(scope="session")
+def pipeline():
+    return ilp_eci.load()
+
+
+@pytest.fixture
+def tiny_corpus(tmp_path):
+    return write_corpus(tmp_path / "clone")
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+    def fails_with(self, status, *phrases):
+        """One line on standard error, naming the cause."""
+        assert self.status == status, self.err
+        assert len(self.err.splitlines()) == 1, self.err
+        assert all(phrase in self.err for phrase in phrases), self.err
+        return True
+
+
+@pytest.fixture
+def cli(capsys):
+    def call(*arguments):
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as stopped:
+            main([str(argument) for argument in arguments])
+        return Outcome(stopped.value.code, *capsys.readouterr())
+
+    return call
