@@ -35,6 +35,7 @@ def test_a_plain_statement_gives_its_link_in_the_right_direction(pipeline, text,
         STORY.replace(" ", "\u00a0"),
         STORY.replace(" ", "  "),
         STORY.replace("'", "’").replace('"main"', "“main”"),
+        STORY.replace("snapped", "\x1b[31msnapped\x1b[0m"),
         "\ufeff\n\n" + STORY + "\n",
     ],
 )

@@ -74,6 +74,7 @@ def test_a_file_is_decoded_and_otherwise_untouched(cli, folder, encoding):
         ("b.jsonl", b'\n{"text": ', "line 2: Invalid JSON"),
         ("b.jsonl", b'{"body": "x"}', "line 1: text: Field required"),
         ("b.jsonl", b'{"text": "x", "events": [{"start": 0, "end": 9}]}', "not a span"),
+        ("b.json", b'[\n{"text": "x"}\n]', "JSON array"),
         ("b.csv", b"title,body\nx,y\n", "no column named 'text'"),
         ("b.csv", b"id,text\n1,It fell, then broke\n", "line 2: 3 cells under 2 columns"),
         ("b.csv", b'id,text\n1,"It fell\n', "broken quoting"),
@@ -106,6 +107,14 @@ def test_the_table_shows_markup_and_escapes_as_text(cli, folder):
     out = cli("run", "b.jsonl", "--weight", "f=1").out
     assert "[/b]: 2 events, 1 link" in out
     assert "[red]quake?[2J" in out
+
+
+def test_a_terminal_without_unicode_still_gets_the_table(cli, folder, monkeypatch):
+    terminal = io.TextIOWrapper(io.BytesIO(), encoding="ascii")
+    monkeypatch.setattr("sys.stdout", terminal)
+    (folder / "a.txt").rename("café.txt")
+    assert cli("run", "café.txt").status == 0
+    assert rb"caf\xe9.txt: 2 events" in terminal.buffer.getvalue()
 
 
 def test_wrong_usage_gets_one_line(cli):

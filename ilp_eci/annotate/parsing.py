@@ -1,5 +1,6 @@
 """Tokens, lemmas, dependencies and entities, from spaCy."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 
@@ -14,7 +15,9 @@ from ilp_eci.errors import ResourceError
 from ilp_eci.resources.spacy_pipeline import pipeline_folder
 
 # One character for one, so that offsets hold.
-_PLAIN = str.maketrans("‘’“”\u00a0\u200b\ufeff", "''\"\"   ")
+_PLAIN_QUOTES = str.maketrans("‘’“”", "''\"\"")
+# Colour codes from a terminal, and characters that show as a space or as nothing.
+_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\0\u00a0\u200b\ufeff]")
 
 
 @cache
@@ -54,7 +57,7 @@ def parse_all(texts: Iterable[tuple[str, str, Sequence[Span] | None]]) -> Iterat
 
 def _tokenize(text: str, sentences: Sequence[Span] | None) -> tuple[Doc, list[int]]:
     """Whitespace makes no tokens here: line breaks would otherwise change the parse."""
-    plain = text.translate(_PLAIN)
+    plain = _INVISIBLE.sub(lambda found: " " * len(found[0]), text.translate(_PLAIN_QUOTES))
     words: list[str] = []
     starts: list[int] = []
     opens_sentence: list[bool | int | None] = []

@@ -1,6 +1,7 @@
 """The `ilp-eci` command. Each command imports its machinery when it runs, to keep --help quick."""
 
 import sys
+from io import TextIOWrapper
 from typing import Annotated
 
 import typer
@@ -39,6 +40,8 @@ def _options(
 
 
 def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(arguments, prog_name="ilp-eci")
     except IlpEciError as error:

@@ -13,6 +13,8 @@ def decode(content: bytes, name: str) -> str:
         content, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False
     ).best()
     text = None if match is None else str(match)
-    if text is None or "\0" in text or text.startswith(_NOT_TEXT):
+    if text is None or text.startswith(_NOT_TEXT):
         raise InputError(f"{name} is not plain text in a known encoding. Save it as UTF-8 text.")
+    if "\0" in text:
+        raise InputError(f"{name} is not plain text: it holds NUL bytes. Save it as UTF-8 text.")
     return text

@@ -4,11 +4,14 @@ import csv
 from collections.abc import Iterator
 from dataclasses import dataclass
 from io import StringIO
+from itertools import islice
 
-from pydantic import BaseModel, StrictInt, ValidationError
+from pydantic import BaseModel, ValidationError
 
 from ilp_eci.document import Span
 from ilp_eci.errors import InputError
+
+_HEADER_WITHIN_LINES = 10
 
 
 @dataclass(frozen=True)
@@ -21,17 +24,19 @@ class Source:
 
 
 class _Event(BaseModel):
-    start: StrictInt
-    end: StrictInt
+    start: int
+    end: int
 
 
 class _Record(BaseModel):
     text: str
-    id: str | StrictInt | None = None
+    id: str | int | None = None
     events: list[_Event] | None = None
 
 
 def read_json_lines(content: str, name: str) -> Iterator[Source | InputError]:
+    if content.lstrip().startswith("["):
+        raise InputError(f"{name} is a JSON array. Write JSON Lines: one object on each line.")
     # Not splitlines(): a JSON string may hold U+2028 and its like unescaped.
     for number, line in enumerate(StringIO(content, newline=None), start=1):
         if not line.strip():
@@ -52,9 +57,9 @@ def read_json_lines(content: str, name: str) -> Iterator[Source | InputError]:
 def read_csv(content: str, name: str) -> Iterator[Source | InputError]:
     """Rows under the first line that names a `text` column. An `id` column is optional."""
     stream = StringIO(content, newline="")
-    header_line, delimiter, columns = _find_header(stream, name)
     csv.field_size_limit(max(csv.field_size_limit(), len(content)))
-    rows = csv.reader(stream, delimiter=delimiter, strict=True)
+    header_line, delimiter, columns = _find_header(stream, name)
+    rows = csv.reader(stream, delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
         for row in rows:
             line = header_line + rows.line_num
@@ -74,9 +79,10 @@ def read_csv(content: str, name: str) -> Iterator[Source | InputError]:
 
 
 def _find_header(stream: StringIO, name: str) -> tuple[int, str, list[str]]:
-    for number, line in enumerate(stream, start=1):
+    for number, line in enumerate(islice(stream, _HEADER_WITHIN_LINES), start=1):
         for delimiter in ",;\t|":
-            columns = [cell.strip().strip('"').strip().lower() for cell in line.split(delimiter)]
+            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True))
+            columns = [cell.strip().lower() for cell in cells]
             if columns.count("text") > 1:
                 raise InputError(f"{name} has more than one column named 'text'.")
             if "text" in columns:
