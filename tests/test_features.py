@@ -39,7 +39,7 @@ def test_the_three_matches(text, expected):
 
 
 def test_common_modifiers_and_arguments():
-    assert only(lexical.modifiers, "A sudden [fire] began. A sudden, deep [flood] came.") == {
+    assert only(lexical.modifiers, "A huge [fire] began. The huge [flood] came later.") == {
         "common modifiers": 1,
         "common modifier relations": 1,
     }
