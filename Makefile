@@ -1,5 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
+# The release that the figures in the docs were measured with.
+TORCH ?= torch==2.13.0
 BIN := $(VENV)/bin
 
 .PHONY: run test lint install
@@ -20,5 +22,5 @@ install: $(VENV)/installed
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --quiet --editable ".[dev]"
+	$(BIN)/python -m pip install --quiet "$(TORCH)" --editable ".[dev]"
 	touch $@

@@ -16,8 +16,8 @@ from ilp_eci.corpora.eventstoryline import load_corpus
 from ilp_eci.evaluation.crossvalidate import score_folds
 from ilp_eci.inference import solve
 from ilp_eci.options import CorefName, FamilyName, ScorerName, Split
+from ilp_eci.recipe import Recipe
 from ilp_eci.replacement import replace_scores
-from ilp_eci.training import Recipe
 from tests.literal import LiteralModel
 
 

@@ -1,5 +1,6 @@
 """Gold labels. They live beside a `Document`, never in it, so a leak takes a deliberate act."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ilp_eci.document import Document, Ints, Mask
@@ -22,3 +23,16 @@ class Example:
     document: Document
     gold: Gold
     topic: str
+
+
+@dataclass(frozen=True)
+class Material:
+    """All that one model may learn from."""
+
+    training: Sequence[Example]
+    # For choosing among epochs.
+    development: Sequence[Example] = ()
+    # Labelled with events and coreference, but not with links.
+    coreference: Sequence[Example] = ()
+    # Whether the model will meet the training topics again, as in a split by document.
+    same_stories: bool = False

@@ -1,9 +1,11 @@
 """Logistic regression over named features, stored as plain arrays."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
+from safetensors.numpy import load_file, save_file
 from scipy.sparse import csr_array
 from scipy.special import expit
 from sklearn.feature_extraction import FeatureHasher
@@ -50,17 +52,16 @@ class LinearModel:
     def probability(self, rows: csr_array) -> Floats:
         return expit(_select(rows, self.columns) @ self.weights + self.bias)
 
-    def to_arrays(self, name: str) -> dict[str, Floats | Ints]:
-        return {
-            f"{name}.columns": self.columns.astype(np.int32),
-            f"{name}.weights": self.weights,
-            f"{name}.bias": np.array([self.bias]),
-        }
+    def save(self, path: Path) -> None:
+        arrays = {"columns": self.columns.astype(np.int32), "weights": self.weights}
+        save_file(arrays | {"bias": np.array([self.bias])}, path)
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, np.ndarray], name: str) -> "LinearModel":
-        bias = float(arrays[f"{name}.bias"][0])
-        return cls(arrays[f"{name}.columns"], arrays[f"{name}.weights"], bias)
+    def load(cls, path: Path) -> "LinearModel":
+        arrays = load_file(path)
+        if arrays.keys() != {"columns", "weights", "bias"}:
+            raise ValueError(f"{path.name} holds no linear model")
+        return cls(arrays["columns"], arrays["weights"], float(arrays["bias"][0]))
 
 
 def _select(rows: csr_array, columns: Ints) -> csr_array:

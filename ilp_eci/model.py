@@ -1,64 +1,98 @@
 """A trained model, and its folder: JSON and safetensors, so that loading one runs no code."""
 
+import hashlib
 import json
-from collections import Counter
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
 from safetensors import SafetensorError
-from safetensors.numpy import load_file, save_file
 
+from ilp_eci.annotate.coreference import LemmaResolver
 from ilp_eci.annotate.events import EventDetector
-from ilp_eci.annotate.parsing import word_vectors
-from ilp_eci.errors import InputError
-from ilp_eci.features.extract import Extractor
-from ilp_eci.features.potential import Cooccurrence
+from ilp_eci.constraints import Weights
+from ilp_eci.errors import InputError, UsageError
 from ilp_eci.features.scorer import FeatureScorer
-from ilp_eci.linear import LinearModel
-from ilp_eci.options import FeatureGroup
-from ilp_eci.storage import read_versioned
+from ilp_eci.options import CorefName, Device, ScorerName
+from ilp_eci.scoring import Detector, Resolver, Scorer
+from ilp_eci.storage import read_versioned, staged
 
 FORMAT_VERSION = 1
-SHIPPED = Path(__file__).parent / "shipped" / "features"
-
-_CLASSIFIERS = ("intra", "cross", "direction")
+SHIPPED = Path(__file__).parent / "shipped"
 
 
 @dataclass(frozen=True)
 class Model:
-    detector: EventDetector
-    scorer: FeatureScorer
+    detector: Detector
+    resolver: Resolver
+    scorer: Scorer
+    weights: Weights  # those that suit its scores
     record: dict[str, Any]  # what trained it
 
     def save(self, folder: Path) -> None:
-        folder.mkdir(parents=True, exist_ok=True)
-        arrays = self.detector.model.to_arrays("events")
-        for name in _CLASSIFIERS:
-            arrays |= getattr(self.scorer, name).to_arrays(name)
-        save_file(arrays, folder / "linear.safetensors")
-        (folder / "cooccurrence.json").write_text(
-            json.dumps(self.scorer.seen.counts, sort_keys=True)
-        )
-        description = {
-            "format_version": FORMAT_VERSION,
-            "scorer": "features",
-            "feature_groups": self.scorer.extractor.groups,
-            "record": self.record,
-        }
-        (folder / "model.json").write_text(json.dumps(description, indent=2) + "\n")
+        """The folder appears whole or not at all. It must be new or empty."""
+        with staged(folder) as scratch:
+            scratch.mkdir()
+            description: dict[str, Any] = {
+                "format_version": FORMAT_VERSION,
+                "scorer": self.record["scorer"],
+                "coref": self.record["coref"],
+                "weights": asdict(self.weights),
+                "record": self.record,
+            }
+            for part in self.detector, self.resolver, self.scorer:
+                if save := getattr(part, "save", None):
+                    description |= save(scratch)
+            files = sorted(file for file in scratch.rglob("*") if file.is_file())
+            description["checksums"] = {
+                file.relative_to(scratch).as_posix(): _checksum(file) for file in files
+            }
+            (scratch / "model.json").write_text(json.dumps(description, indent=2) + "\n")
 
     @classmethod
-    def load(cls, folder: Path) -> "Model":
-        description = read_versioned(folder / "model.json", FORMAT_VERSION)
+    def load(
+        cls, folder: Path, coref: CorefName | None = None, device: Device = Device.AUTO
+    ) -> "Model":
+        if not (folder / "model.json").exists():
+            raise InputError(f"{folder} is not a model folder: it has no model.json.")
+        stored = read_versioned(folder / "model.json", FORMAT_VERSION)
         try:
-            arrays = load_file(folder / "linear.safetensors")
-            scorer = FeatureScorer(
-                Extractor(map(FeatureGroup, description["feature_groups"]), word_vectors),
-                Cooccurrence(Counter(json.loads((folder / "cooccurrence.json").read_bytes()))),
-                *(LinearModel.from_arrays(arrays, name) for name in _CLASSIFIERS),
-            )
-            detector = EventDetector(LinearModel.from_arrays(arrays, "events"))
-            return cls(detector, scorer, description["record"])
-        except (OSError, KeyError, ValueError, SafetensorError) as error:
-            raise InputError(f"The model in {folder} is damaged: {error}.") from error
+            for name, checksum in dict(stored["checksums"]).items():
+                if not (folder / name).is_file() or _checksum(folder / name) != checksum:
+                    raise ValueError(f"{name} is missing, or is not the file that was saved")
+            weights = Weights(**stored["weights"])
+            return cls(*_parts(folder, stored, coref, device), weights, stored["record"])
+        except (OSError, KeyError, TypeError, ValueError, RuntimeError, SafetensorError) as error:
+            cause = f"model.json lacks {error}" if isinstance(error, KeyError) else str(error)
+            cause = cause.strip().partition("\n")[0].rstrip(".:")
+            raise InputError(f"The model in {folder} is damaged: {cause}.") from error
+
+
+def _checksum(file: Path) -> str:
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
+
+
+def _parts(
+    folder: Path, stored: dict[str, Any], coref: CorefName | None, device: Device
+) -> tuple[Detector, Resolver, Scorer]:
+    name, coref = ScorerName(stored["scorer"]), coref or CorefName(stored["coref"])
+    if coref is CorefName.NEURAL and "coreference" not in stored:
+        raise UsageError(f"The model in {folder} has no neural coreference. Use --coref lemma.")
+    resolver: Resolver = LemmaResolver()
+    if name is not ScorerName.FEATURES or coref is CorefName.NEURAL:
+        from ilp_eci.neural.device import choose_device
+        from ilp_eci.neural.frozen import NeuralDetector, NeuralResolver, NeuralScorer
+
+        if name is ScorerName.NEURAL or coref is CorefName.NEURAL:
+            neural = NeuralResolver.load(folder, stored, choose_device(device))
+            resolver = neural if coref is CorefName.NEURAL else resolver
+        if name is ScorerName.NEURAL:
+            detector = NeuralDetector.load(folder, stored, neural.reader)
+            return detector, resolver, NeuralScorer.load(folder, stored, neural)
+        if name is ScorerName.PPAT:
+            from ilp_eci.neural.ppat import PpatScorer
+
+            scorer = PpatScorer.load(folder, stored, choose_device(device))
+            return EventDetector.load(folder), resolver, scorer
+    return EventDetector.load(folder), resolver, FeatureScorer.load(folder, stored)

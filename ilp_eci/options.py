@@ -1,6 +1,7 @@
 """The named choices that the command and the library share. Cheap to import."""
 
 from collections.abc import Collection, Iterable
+from dataclasses import dataclass
 from enum import StrEnum
 from typing import TypeVar
 
@@ -34,10 +35,13 @@ class FeatureGroup(StrEnum):
 
 class ScorerName(StrEnum):
     FEATURES = "features"
+    NEURAL = "neural"
+    PPAT = "ppat"
     EVERY_PAIR = "every-pair"
 
 
 class CorefName(StrEnum):
+    NEURAL = "neural"
     LEMMA = "lemma"
     GOLD = "gold"
 
@@ -53,9 +57,39 @@ class Split(StrEnum):
     DEVELOPMENT = "development"
 
 
+class Device(StrEnum):
+    AUTO = "auto"
+    CPU = "cpu"
+    CUDA = "cuda"
+
+
 class Format(StrEnum):
     TABLE = "table"
     JSON = "json"
+
+
+class Ablation(StrEnum):
+    PAIRWISE_ATTENTION = "pairwise-attention"
+    PROGRESSIVE_REASONING = "progressive-reasoning"
+    CAUSALITY_GUIDED_TRAINING = "causality-guided-training"
+
+
+@dataclass(frozen=True)
+class NeuralSettings:
+    """For the neural and PPAT scorers. None leaves a value to the scorer."""
+
+    encoder: str | None = None
+    epochs: int | None = None
+    learning_rate: float | None = None
+    batch_size: int | None = None
+    width: int | None = None  # of PPAT's reasoning layers
+    ablations: tuple[Ablation, ...] = ()
+
+
+@dataclass(frozen=True)
+class Machine:
+    device: Device = Device.AUTO
+    jobs: int | None = None  # by default, one for each core
 
 
 def parse_choice(choices: type[Choice], name: str, kind: str) -> Choice:

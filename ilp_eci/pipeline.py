@@ -7,16 +7,22 @@ from pathlib import Path
 
 import numpy as np
 
-from ilp_eci.annotate.coreference import by_lemma
 from ilp_eci.annotate.describe import describe
 from ilp_eci.annotate.parsing import parse
 from ilp_eci.constraints import Weights
 from ilp_eci.decision import Decider, Decision
 from ilp_eci.document import Document, Span
-from ilp_eci.errors import InputError
+from ilp_eci.errors import InputError, UsageError
 from ilp_eci.graph import CausalGraph, Event, Link
 from ilp_eci.model import SHIPPED, Model
-from ilp_eci.options import DEFAULT_TIME_LIMIT, parse_families
+from ilp_eci.options import (
+    DEFAULT_TIME_LIMIT,
+    CorefName,
+    Device,
+    ScorerName,
+    parse_choice,
+    parse_families,
+)
 from ilp_eci.structure import Structure
 
 # Every pair of events is scored, so time and memory grow with the square of these.
@@ -34,7 +40,7 @@ class Pipeline:
     ) -> CausalGraph:
         """Find the links in a text: between the given (start, end) events, or those it detects."""
         document = self._read(text, id, events)
-        structure = describe(document, by_lemma(document))
+        structure = describe(document, self.model.resolver.resolve(document))
         decision = self.decider.decide(self.model.scorer.score(document), structure)
         return _graph(document, structure, decision)
 
@@ -62,14 +68,38 @@ class Pipeline:
 def load(
     model: str | PathLike[str] | None = None,
     *,
+    scorer: str | None = None,
+    coref: str | None = None,
+    device: str = "auto",
     constraints: str | Iterable[str] = "all",
     weights: Weights | None = None,
     replacement: bool = True,
     time_limit: float = DEFAULT_TIME_LIMIT,
 ) -> Pipeline:
     """A pipeline with the shipped model, or the one in the folder `model`."""
-    decider = Decider(parse_families(constraints), weights or Weights(), replacement, time_limit)
-    return Pipeline(Model.load(SHIPPED if model is None else Path(model)), decider)
+    families = parse_families(constraints)
+    loaded = _load_model(
+        None if model is None else Path(model),
+        None if scorer is None else parse_choice(ScorerName, scorer, "scorer"),
+        None if coref is None else parse_choice(CorefName, coref, "coreference"),
+        parse_choice(Device, device, "device"),
+    )
+    return Pipeline(loaded, Decider(families, weights or loaded.weights, replacement, time_limit))
+
+
+def _load_model(
+    folder: Path | None, scorer: ScorerName | None, coref: CorefName | None, device: Device
+) -> Model:
+    if coref is CorefName.GOLD or scorer is ScorerName.EVERY_PAIR:
+        raise UsageError("--coref gold and --scorer every-pair are for `evaluate` only.")
+    if folder is not None:
+        model = Model.load(folder, coref, device)
+        if scorer not in (None, model.record["scorer"]):
+            raise UsageError(f"{folder} holds a {model.record['scorer']} model, not {scorer}.")
+        return model
+    if scorer not in (None, ScorerName.FEATURES):
+        raise UsageError(f"--scorer {scorer} needs --model: make one with `ilp-eci train`.")
+    return Model.load(SHIPPED / ScorerName.FEATURES, coref, device)
 
 
 def _check_size(id: str, size: int, limit: int, unit: str) -> None:

@@ -1,4 +1,4 @@
-"""What a scorer gives to the rest of the system."""
+"""What the learned parts give to the rest of the system."""
 
 from dataclasses import dataclass
 from typing import Protocol
@@ -6,6 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from ilp_eci.document import Document, Floats
+from ilp_eci.structure import Coreference
 
 
 @dataclass(frozen=True)
@@ -16,8 +17,20 @@ class PairScores:
     forward: Floats  # given a link, that the earlier mention is the cause
 
 
+NO_PAIRS = PairScores(np.zeros(0), np.zeros(0))
+
+
 class Scorer(Protocol):
     def score(self, document: Document) -> PairScores: ...
+
+
+class Resolver(Protocol):
+    def resolve(self, document: Document) -> Coreference: ...
+
+
+class Detector(Protocol):
+    def detect(self, document: Document) -> Document:
+        """The document with the mentions that were found in it."""
 
 
 class EveryPairScorer:

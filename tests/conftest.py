@@ -5,10 +5,12 @@ from pathlib import Path
 import pytest
 
 import ilp_eci
+from ilp_eci.annotate.parsing import english
 from ilp_eci.cli import main
 from ilp_eci.corpora.eventstoryline import load_corpus
 from ilp_eci.resources import catalogue
 from tests.tiny_corpus import write_corpus
+from tests.tiny_encoder import write_encoder
 
 
 def pytest_addoption(parser):
@@ -47,12 +49,25 @@ def gdtb(need):
 
 @pytest.fixture(scope="session")
 def pipeline():
-    return ilp_eci.load()
+    return ilp_eci.load(scorer="features", coref="lemma")
 
 
 @pytest.fixture
 def tiny_corpus(tmp_path):
     return write_corpus(tmp_path / "clone")
+
+
+@pytest.fixture(scope="session")
+def tiny_bert(tmp_path_factory):
+    return write_encoder(tmp_path_factory.mktemp("bert"), "bert")
+
+
+@pytest.fixture
+def own_cache(tmp_path, monkeypatch):
+    """An empty cache, so that nothing is remembered from earlier runs."""
+    english()
+    monkeypatch.setenv("ILP_ECI_CACHE", str(tmp_path / "cache"))
+    return tmp_path / "cache"
 
 
 @dataclass

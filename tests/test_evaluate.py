@@ -1,19 +1,34 @@
 import json
+import os
+import shutil
 from dataclasses import replace
 from itertools import combinations
+from tempfile import TemporaryDirectory
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 
 from ilp_eci.annotate.corpus_parses import parse_examples
+from ilp_eci.annotate.parsing import english
 from ilp_eci.corpora.eventstoryline import load_corpus
 from ilp_eci.decision import Decider
 from ilp_eci.evaluation.crossvalidate import score_folds
 from ilp_eci.evaluation.folds import make_folds
 from ilp_eci.evaluation.metrics import Counts, Metrics
-from ilp_eci.options import CorefName, FeatureGroup, MentionSet, ScorerName, Split
+from ilp_eci.neural import coreference
+from ilp_eci.neural.loop import Training
+from ilp_eci.options import (
+    CorefName,
+    FeatureGroup,
+    Machine,
+    MentionSet,
+    NeuralSettings,
+    ScorerName,
+    Split,
+)
+from ilp_eci.recipe import Recipe
 from ilp_eci.resources import catalogue
-from ilp_eci.training import Recipe
 from tests.tiny_corpus import LINKS, NO_WORDNET
 
 CLASSICAL = ["--scorer", "features", "--coref", "lemma", "--features", NO_WORDNET]
@@ -38,7 +53,13 @@ def assert_no_leak(corpus, recipe, split):
             for t in corpus.coreference_texts
         ),
     )
-    runs = (score_folds(version, recipe, split) for version in (corpus, changed))
+
+    def run(version):
+        with TemporaryDirectory() as cache, patch.dict(os.environ, ILP_ECI_CACHE=cache):
+            return list(score_folds(version, recipe, split, Machine(jobs=1), only=slice(1, 3)))
+
+    english()
+    runs = map(run, (corpus, changed))
     for before, after in zip(*runs, strict=True):
         one, other = (Decider().decide(item.scores, item.structure) for item in (before, after))
         same = (
@@ -55,6 +76,60 @@ def assert_no_leak(corpus, recipe, split):
 def test_changing_a_test_folds_labels_changes_none_of_its_predictions(tiny_corpus, split):
     recipe = Recipe(ScorerName.FEATURES, CorefName.LEMMA, feature_groups=GROUPS)
     assert_no_leak(load_corpus(str(tiny_corpus)), recipe, split)
+
+
+@pytest.mark.parametrize(
+    ("scorer", "split"),
+    [
+        (ScorerName.NEURAL, Split.TOPIC),
+        (ScorerName.NEURAL, Split.DOCUMENT),
+        (ScorerName.PPAT, Split.TOPIC),
+    ],
+)
+def test_nor_do_they_reach_a_neural_scorer_or_coreference(
+    tiny_corpus, tiny_bert, monkeypatch, scorer, split
+):
+    monkeypatch.setattr(coreference, "SCHEDULE", replace(coreference.SCHEDULE, epochs=1))
+    coref = CorefName.NEURAL if scorer is ScorerName.NEURAL else CorefName.LEMMA
+    recipe = Recipe(scorer, coref, neural=NeuralSettings(tiny_bert, epochs=1))
+    assert_no_leak(load_corpus(str(tiny_corpus)), recipe, split)
+
+
+def test_a_repeat_with_other_constraints_trains_nothing(
+    cli, tiny_corpus, tiny_bert, own_cache, monkeypatch
+):
+    command = [
+        "evaluate",
+        tiny_corpus,
+        "--split",
+        "development",
+        "--encoder",
+        tiny_bert,
+        "--jobs",
+        1,
+    ]
+    first = cli(*command)
+    assert "scorer:neural" in first.out
+    assert "coref:neural" in first.out
+    assert not list(own_cache.glob("checkpoints/*"))
+    monkeypatch.setattr(Training, "run", lambda *_: pytest.fail("trained again"))
+    assert cli(*command).out == first.out
+    assert "constraints:locality" in cli(*command, "--constraints", "locality").out
+    with pytest.raises(pytest.fail.Exception):
+        cli(*command, "--seed", 1)
+
+
+def test_the_number_of_jobs_changes_no_score(tiny_corpus, tiny_bert, own_cache):
+    corpus, recipe = (
+        load_corpus(str(tiny_corpus)),
+        Recipe(neural=NeuralSettings(tiny_bert, epochs=1)),
+    )
+    scores = []
+    for jobs in 1, 2:
+        found = score_folds(corpus, recipe, Split.DEVELOPMENT, Machine(jobs=jobs))
+        scores.append([item.scores.link.tolist() for item in found])
+        shutil.rmtree(own_cache / "predictions")
+    assert scores[0] == scores[1]
 
 
 def test_a_wrong_direction_is_a_false_positive_and_a_miss(tiny_corpus):
@@ -105,6 +180,10 @@ def test_a_path_that_is_not_the_corpus_is_named(cli, tmp_path):
         (["--constraints", "locality,discorse"], "'discorse'. Did you mean 'discourse'?"),
         (["--features", "word"], "Did you mean 'words'?"),
         (["--features", "none"], "at least one"),
+        (["--features", "words"], "for --scorer features"),
+        (["--scorer", "features", "--epochs", "2"], "for --scorer neural and ppat"),
+        (["--width", "64"], "for --scorer ppat"),
+        (["--without", "pairwise"], "Unknown ablation 'pairwise'"),
         (["--weight", "m1"], "NAME=NUMBER"),
         (["--time-limit", "0"], "above 0"),
     ],

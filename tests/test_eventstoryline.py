@@ -10,7 +10,7 @@ from ilp_eci.evaluation.crossvalidate import score_folds
 from ilp_eci.evaluation.metrics import Metrics
 from ilp_eci.inference import Status
 from ilp_eci.options import CorefName, FamilyName, ScorerName, Split
-from ilp_eci.training import Recipe
+from ilp_eci.recipe import Recipe
 from tests.literal import LiteralModel
 
 

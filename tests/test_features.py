@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 from gensim.models import KeyedVectors
 
-from ilp_eci.annotate.parsing import word_vectors
 from ilp_eci.errors import InputError
 from ilp_eci.features import lexical, syntax, vectors, wordnet
 from ilp_eci.features.extract import Extractor
@@ -106,7 +105,7 @@ def test_a_bad_vector_file_is_named(tmp_path, content):
 
 def test_groups_can_be_switched():
     document = marked("The [quake] caused a [fire].")
-    rows = Extractor([FeatureGroup.TAGS], word_vectors).rows(document, Cooccurrence.of([]))
+    rows = Extractor([FeatureGroup.TAGS]).rows(document, Cooccurrence.of([]))
     assert rows.indices.tolist() == encode([{"tag1": "NN", "tag2": "NN"}]).indices.tolist()
 
 

@@ -26,10 +26,10 @@ def test_help_loads_nothing_heavy():
     assert not packages_loaded_by("run", "--help") & {"numpy", "spacy", "pulp", "torch"}
 
 
-def test_the_shipped_model_needs_no_wordnet():
+def test_the_classical_system_loads_neither_wordnet_nor_torch():
     loaded = packages_loaded_by("run", "--scorer", "features", "--coref", "lemma")
     assert "spacy" in loaded
-    assert not loaded & {"nltk", "gensim"}
+    assert not loaded & {"nltk", "gensim", "torch", "transformers"}
 
 
 def test_a_wheel_runs_outside_the_checkout(tmp_path):

@@ -123,7 +123,7 @@ def test_wrong_usage_gets_one_line(cli):
 
 
 def test_a_damaged_model_is_named(cli, folder):
-    shutil.copytree(SHIPPED, folder / "model")
-    (folder / "model/linear.safetensors").write_bytes(b"half a file")
+    shutil.copytree(SHIPPED / "features", folder / "model")
+    (folder / "model/intra.safetensors").write_bytes(b"half a file")
     assert cli("run", "a.txt", "--model", "model").fails_with(1, "model is damaged")
-    assert cli("run", "a.txt", "--model", "absent").fails_with(1, "model.json", "No such file")
+    assert cli("run", "a.txt", "--model", "absent").fails_with(1, "absent", "no model.json")

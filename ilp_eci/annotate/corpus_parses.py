@@ -7,12 +7,12 @@ from importlib.metadata import version
 from pathlib import Path
 
 from ilp_eci.annotate.parsing import parse_all
+from ilp_eci.cache import cache_folder
 from ilp_eci.corpora.corpus import LabelledText
 from ilp_eci.document import Document, Token
 from ilp_eci.example import Example
 from ilp_eci.options import MentionSet
 from ilp_eci.progress import track
-from ilp_eci.resources.download import cache_folder
 from ilp_eci.storage import staged
 
 # Raise this when a change to `parsing` alters its tokens.

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
@@ -39,7 +41,6 @@ class EventDetector:
         )
 
     def detect(self, document: Document) -> Document:
-        """The document with the mentions that were found in it."""
         words = _candidates(document)
         chance = dict(zip(words, self.model.probability(_rows(document, words)), strict=True))
         found = {index for index in words if chance[index] > 0.5}
@@ -52,6 +53,14 @@ class EventDetector:
             if all(chance.get(index, 0) > _CHANCE_IN_STATEMENT for index in ends):
                 found = (found | ends) - {statement.verb}
         return document.with_mentions([_with_particle(document, index)] for index in sorted(found))
+
+    def save(self, folder: Path) -> dict[str, Any]:
+        self.model.save(folder / "events.safetensors")
+        return {}
+
+    @classmethod
+    def load(cls, folder: Path) -> "EventDetector":
+        return cls(LinearModel.load(folder / "events.safetensors"))
 
 
 def _candidates(document: Document) -> list[int]:

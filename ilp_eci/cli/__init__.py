@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from ilp_eci.cli import data, evaluate, run
+from ilp_eci.cli import data, evaluate, run, train
 from ilp_eci.cli.output import notice
 from ilp_eci.errors import IlpEciError, UsageError
 from ilp_eci.version import __version__
@@ -21,6 +21,7 @@ app = typer.Typer(
 )
 app.command()(run.run)
 app.command()(evaluate.evaluate)
+app.command()(train.train)
 app.add_typer(data.app, name="data")
 
 

@@ -23,7 +23,7 @@ Names = Annotated[
 def show(context: typer.Context) -> None:
     """Show, fetch and verify the spaCy pipeline, WordNet and the corpus."""
     if context.invoked_subcommand is None:
-        from ilp_eci.resources.download import cache_folder
+        from ilp_eci.cache import cache_folder
 
         _report(None, lambda resource: f"{resource.title}: {_find(resource) or 'not fetched yet'}")
         print(f"{'cache':9}{cache_folder()}")

@@ -1,6 +1,7 @@
 """`ilp-eci run`"""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,10 +11,17 @@ from typer import Argument, Option
 
 from ilp_eci.cli import shared
 from ilp_eci.cli.output import check_output, choose_format, notice, open_output
-from ilp_eci.errors import InputError, UsageError
+from ilp_eci.errors import InputError
 from ilp_eci.formats.reports import write_json, write_table
 from ilp_eci.graph import CausalGraph
-from ilp_eci.options import DEFAULT_TIME_LIMIT, CorefName, Format, ScorerName, parse_families
+from ilp_eci.options import (
+    DEFAULT_TIME_LIMIT,
+    CorefName,
+    Device,
+    Format,
+    ScorerName,
+    parse_families,
+)
 from ilp_eci.progress import track
 
 if TYPE_CHECKING:
@@ -40,14 +48,14 @@ def run(
     weight: shared.WeightSettings = None,
     replacement: shared.Replacement = True,
     time_limit: shared.TimeLimit = DEFAULT_TIME_LIMIT,
+    device: shared.DeviceChoice = Device.AUTO,
 ) -> None:
     """Find the causal links in texts. With no INPUT, in a bundled sample article."""
     families = parse_families(constraints)
     write = write_json if choose_format(format, output) is Format.JSON else write_table
-    if coref is CorefName.GOLD or scorer is ScorerName.EVERY_PAIR:
-        raise UsageError("--coref gold and --scorer every-pair are for `evaluate` only.")
+    classical = scorer is ScorerName.FEATURES and coref is CorefName.LEMMA
+    shared.prepare_machine(device, None, needs_torch=not classical)
 
-    from ilp_eci.constraints import Weights
     from ilp_eci.formats.inputs import list_files, read_sources
     from ilp_eci.formats.records import Source
     from ilp_eci.pipeline import load
@@ -56,11 +64,15 @@ def run(
     check_output(output, [weights, *(file for file in files if isinstance(file, Path))])
     pipeline = load(
         model,
+        scorer=scorer,
+        coref=coref,
+        device=device,
         constraints=families,
-        weights=shared.read_weights(Weights(), weights, weight),
         replacement=replacement,
         time_limit=time_limit,
     )
+    chosen_weights = shared.read_weights(pipeline.decider.weights, weights, weight)
+    pipeline = replace(pipeline, decider=replace(pipeline.decider, weights=chosen_weights))
     sources: Iterable[Source | InputError] = read_sources(files)
     if not inputs:
         notice("No input was given, so this is the bundled sample article.")

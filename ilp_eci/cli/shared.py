@@ -1,12 +1,13 @@
 """Options that several commands take."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from ilp_eci.errors import UsageError
-from ilp_eci.options import FamilyName, Format
+from ilp_eci.options import Device, FamilyName, Format, Machine
 
 if TYPE_CHECKING:
     from ilp_eci.constraints import Weights
@@ -32,6 +33,26 @@ Output = Annotated[
 OutputFormat = Annotated[
     Format | None, Option("--format", help="By default a table, or what the suffix of -o says.")
 ]
+DeviceChoice = Annotated[Device, Option("--device", help="For the neural parts.")]
+Jobs = Annotated[int | None, Option(min=1, help="Processes. By default, one for each core.")]
+
+CORPUS_HELP = "esl, or the path of a copy of EventStoryLine."
+
+
+def prepare_machine(device: Device, jobs: int | None, needs_torch: bool) -> Machine:
+    """Call this before anything imports spaCy."""
+    if device is Device.CUDA:
+        from ilp_eci.neural.device import choose_device
+
+        choose_device(device)
+    elif not needs_torch and "torch" not in sys.modules:
+        # spaCy imports PyTorch if it can, which costs seconds and is of no use to it here.
+        sys.modules["torch"] = None  # type: ignore[assignment]
+        try:
+            import spacy  # noqa: F401
+        finally:
+            del sys.modules["torch"]
+    return Machine(device, jobs)
 
 
 def read_weights(base: "Weights", file: Path | None, settings: list[str] | None) -> "Weights":

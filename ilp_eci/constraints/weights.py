@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ilp_eci.errors import InputError, UsageError, unknown_name
+from ilp_eci.options import ScorerName
 from ilp_eci.storage import read_versioned
 
 FORMAT_VERSION = 1
@@ -45,3 +46,10 @@ class Weights:
             return self.updated(read_versioned(path, FORMAT_VERSION))
         except UsageError as error:
             raise InputError(f"{path}: {error}") from error
+
+
+def default_weights(scorer: ScorerName) -> Weights:
+    """The neural scorer's come from experiments/default_weights.py, on the development topics."""
+    if scorer is ScorerName.NEURAL:
+        return Weights(m1=0, m2=0, n1=0, n2=0.5, f=0.2, t=0.4, c=0, s=0)
+    return Weights()

@@ -13,9 +13,9 @@ from ilp_eci.decision import Decider, Decision
 from ilp_eci.evaluation.crossvalidate import Scored
 from ilp_eci.evaluation.metrics import Metrics
 from ilp_eci.inference import Status
-from ilp_eci.options import CorefName, FamilyName, FeatureGroup, ScorerName, Split, name_subset
+from ilp_eci.options import FamilyName, Split, name_subset
+from ilp_eci.recipe import Recipe
 from ilp_eci.storage import staged
-from ilp_eci.training import Recipe
 from ilp_eci.version import __version__
 
 FORMAT_VERSION = 1
@@ -48,22 +48,14 @@ class Report:
 
     @property
     def signature(self) -> str:
-        recipe, decider = self.recipe, self.decider
-        parts: dict[str, object] = {
+        decider = self.decider
+        parts = {
             "corpus": self.corpus.name,
             "split": self.split,
-            "mentions": recipe.mentions,
-            "scorer": recipe.scorer,
-        }
-        if recipe.scorer is ScorerName.FEATURES:
-            parts["features"] = name_subset(FeatureGroup, recipe.feature_groups)
-            parts["vectors"] = recipe.vectors.name if recipe.vectors else "spacy"
-        parts |= {
-            "coref": "gold(oracle)" if recipe.coref is CorefName.GOLD else recipe.coref,
+            **self.recipe.describe(),
             "replacement": "yes" if decider.replacement else "no",
             "constraints": name_subset(FamilyName, decider.families),
             "weights": decider.weights,
-            "seed": recipe.seed,
             "version": __version__,
         }
         return "|".join(f"{name}:{value}" for name, value in parts.items())

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from pathlib import Path
 from weakref import WeakKeyDictionary
 
 from scipy.sparse import csr_array
 
+from ilp_eci.annotate.parsing import word_vectors
 from ilp_eci.document import Document
 from ilp_eci.features import lexical, syntax, vectors
 from ilp_eci.features.potential import Cooccurrence
@@ -21,13 +23,14 @@ def _wordnet(document: Document) -> Iterator[Features]:
 
 
 class Extractor:
-    def __init__(self, groups: Iterable[FeatureGroup], word_vectors: vectors.WordVectors) -> None:
-        self.groups = tuple(groups)
+    def __init__(self, groups: Iterable[FeatureGroup], vectors_file: Path | None = None) -> None:
+        self.groups, self.vectors_file = tuple(groups), vectors_file
+        lookup = vectors.read_vectors(vectors_file) if vectors_file else word_vectors
         available: dict[FeatureGroup, Callable[[Document], Iterator[Features]]] = {
             FeatureGroup.WORDS: lexical.words,
             FeatureGroup.MATCHES: lexical.matches,
             FeatureGroup.WORDNET: _wordnet,
-            FeatureGroup.VECTORS: partial(vectors.distances, vectors=word_vectors),
+            FeatureGroup.VECTORS: partial(vectors.distances, vectors=lookup),
             FeatureGroup.MODIFIERS: lexical.modifiers,
             FeatureGroup.ARGUMENTS: lexical.arguments,
             FeatureGroup.PATHS: syntax.paths,

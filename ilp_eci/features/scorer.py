@@ -1,7 +1,11 @@
 """Two class-balanced logistic regressions for links, and a third for their direction."""
 
+import json
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 from scipy.sparse import vstack
@@ -11,12 +15,15 @@ from ilp_eci.example import Example
 from ilp_eci.features.extract import Extractor
 from ilp_eci.features.potential import Cooccurrence
 from ilp_eci.linear import LinearModel
+from ilp_eci.options import FeatureGroup
 from ilp_eci.scoring import PairScores
 
 # Inverse regularisation strengths, chosen on the development topics.
 INTRA_C = 0.1
 CROSS_C = 1.0
 DIRECTION_C = 0.3
+
+_CLASSIFIERS = ("intra", "cross", "direction")
 
 
 @dataclass(frozen=True)
@@ -53,3 +60,20 @@ class FeatureScorer:
         intra, cross = self.intra.probability(rows), self.cross.probability(rows)
         link = np.where(document.pairs.intra, intra, cross)
         return PairScores(link, self.direction.probability(rows))
+
+    def save(self, folder: Path) -> dict[str, Any]:
+        for name in _CLASSIFIERS:
+            getattr(self, name).save(folder / f"{name}.safetensors")
+        (folder / "cooccurrence.json").write_text(json.dumps(self.seen.counts, sort_keys=True))
+        vectors = self.extractor.vectors_file
+        where = vectors and str(vectors.resolve())
+        return {"features": {"groups": self.extractor.groups, "vectors": where}}
+
+    @classmethod
+    def load(cls, folder: Path, stored: dict[str, Any]) -> "FeatureScorer":
+        groups, vectors = stored["features"]["groups"], stored["features"]["vectors"]
+        return cls(
+            Extractor(map(FeatureGroup, groups), vectors and Path(vectors)),
+            Cooccurrence(Counter(json.loads((folder / "cooccurrence.json").read_bytes()))),
+            *(LinearModel.load(folder / f"{name}.safetensors") for name in _CLASSIFIERS),
+        )

@@ -5,16 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-import platformdirs
 import pooch
 
+from ilp_eci.cache import cache_folder
 from ilp_eci.errors import InputError, ResourceError
 from ilp_eci.storage import staged
-
-
-def cache_folder() -> Path:
-    moved = os.environ.get("ILP_ECI_CACHE")
-    return Path(moved).expanduser() if moved else platformdirs.user_cache_path("ilp-eci")
 
 
 @dataclass(frozen=True)

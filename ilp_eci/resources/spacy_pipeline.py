@@ -7,9 +7,9 @@ from pathlib import Path
 import pooch
 from rattler.package_streaming import extract
 
+from ilp_eci.cache import cache_folder
 from ilp_eci.errors import ResourceError
 from ilp_eci.resources.catalogue import SPACY_PIPELINE
-from ilp_eci.resources.download import cache_folder
 from ilp_eci.storage import staged
 
 _PACKAGE = "en_core_web_md"

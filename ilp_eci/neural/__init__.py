@@ -1,0 +1,1 @@
+"""The neural scorers and coreference. Needs neither spaCy nor PuLP."""

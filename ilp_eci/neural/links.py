@@ -1,0 +1,141 @@
+"""Link and direction from progressive reasoning over a frozen encoder's reading."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import binary_cross_entropy_with_logits, normalize
+
+from ilp_eci.document import Floats
+from ilp_eci.example import Gold
+from ilp_eci.neural.embedding import WIDTH, PairEmbedding, word_scale
+from ilp_eci.neural.ensemble import Ensemble, Network
+from ilp_eci.neural.inputs import Batch, Inputs
+from ilp_eci.neural.loop import Schedule, Workshop
+from ilp_eci.neural.reasoning import Layout, ProgressiveReasoning
+from ilp_eci.options import Ablation, NeuralSettings
+from ilp_eci.scoring import PairScores
+
+MEMBERS = 4
+SCHEDULE = Schedule(epochs=6, rate=1e-3, batch_size=1, weight_decay=0.05)
+_HEADS = 4
+_POSITIVE_WEIGHT = 2.0
+_INTRA_WEIGHT = 3.0
+_DEPTH_WEIGHTS = (0.3, 0.3, 0.1, 0.1, 1.0)
+
+
+@dataclass(frozen=True)
+class Lesson:
+    inputs: Inputs
+    coreference: Floats  # per pair, from a network that has not seen this document
+    gold: Gold
+
+    def __len__(self) -> int:
+        return len(self.coreference)
+
+
+class LinkNetwork(Network):
+    def __init__(
+        self, shape: Sequence[int], same_stories: bool, ablations: Collection[Ablation]
+    ) -> None:
+        super().__init__()
+        blanking = 0.1 if same_stories else 0.3
+        self.embedding = PairEmbedding(shape, word_scale(same_stories), blanking)
+        self.chains = nn.Linear(6, WIDTH)
+        self.both_ways = nn.Sequential(nn.GELU(), nn.Linear(WIDTH, 2 * WIDTH))
+        self.reasoning = ProgressiveReasoning(WIDTH, _HEADS, ablations, residual=True)
+        self.hint = nn.Linear(6, WIDTH)
+        self.direction = nn.Linear(WIDTH, 1, bias=False)
+        guided = Ablation.CAUSALITY_GUIDED_TRAINING not in ablations
+        self.depth_weights = _DEPTH_WEIGHTS if guided else (0.0, 0.0, 0.0, 0.0, 1.0)
+
+    def forward(self, batch: Batch, layout: Layout, coreference: Tensor) -> tuple[Tensor, Tensor]:
+        """Link logits at each depth [5, pairs], and direction logits [pairs]."""
+        same = layout.square(coreference, coreference) + torch.diag_embed(layout.sentences >= 0)
+        pairs = self.embedding(batch) + self.chains(_chain_measures(same, layout))
+        nodes = layout.square(*self.both_ways(pairs).chunk(2, dim=1))
+
+        def hint(logits: Tensor) -> Tensor:
+            return 3 * self.hint(_pooled(logits.sigmoid() * layout.intra, same, layout))
+
+        nodes, logits = self.reasoning(nodes, layout, hint)
+        onward, backward = layout.both_ways(nodes)
+        return logits, self.direction(onward - backward).squeeze(1).float()
+
+    def loss(self, lessons: Sequence[Lesson]) -> Tensor:
+        def joined(arrays: list[np.ndarray]) -> Tensor:
+            return torch.from_numpy(np.concatenate(arrays)).float().to(self.device)
+
+        inputs = [lesson.inputs for lesson in lessons]
+        layout = Layout.of([each.sentences for each in inputs], self.device)
+        coreference = joined([lesson.coreference for lesson in lessons])
+        logits, forward = self(Batch(inputs, self.device), layout, coreference)
+        linked = joined([lesson.gold.linked for lesson in lessons])
+        direction = joined([lesson.gold.direction for lesson in lessons])
+        weights = torch.where(layout.intra[layout.pairs], _INTRA_WEIGHT, 1.0)
+        link_loss = binary_cross_entropy_with_logits(
+            logits,
+            linked.expand_as(logits),
+            weights * logits.new_tensor(self.depth_weights)[:, None],
+            pos_weight=logits.new_tensor(_POSITIVE_WEIGHT),
+            reduction="sum",
+        )
+        direction_loss = binary_cross_entropy_with_logits(
+            forward, (direction > 0).float(), weights * direction.abs(), reduction="sum"
+        )
+        return (link_loss + direction_loss) / len(linked)
+
+
+def _chain_measures(same: Tensor, layout: Layout) -> Tensor:
+    """[pairs, 6]: how surely the two corefer, how often each recurs, and whether they meet."""
+    sizes = same.sum(dim=2, keepdim=True).clamp(min=1).log().expand_as(same)
+    meetings = same @ layout.intra.to(same) @ same
+    alike = normalize(same, dim=2) @ normalize(same, dim=2).mT
+    measures = [3 * same, 3 * alike, sizes, sizes.mT, meetings.log1p(), meetings.clamp(max=1)]
+    return torch.stack(measures, dim=-1)[layout.pairs]
+
+
+def _pooled(links: Tensor, same: Tensor, layout: Layout) -> Tensor:
+    """[B, N, N, 6]: the links that other mentions of a pair's two events have in one sentence.
+
+    This is score replacement, with soft chains and a gradient.
+    """
+    intra = layout.intra.to(same)
+    sharp = same * same
+    one_side = same @ links
+    totals = [one_side @ same, sharp @ links @ sharp, one_side, one_side.mT]
+    means = [totals[0] / (same @ intra @ same + 0.1), totals[1] / (sharp @ intra @ sharp + 0.1)]
+    return torch.stack([*(total.log1p() for total in totals), *means], dim=-1)
+
+
+class LinkModel(Ensemble):
+    """Networks from several seeds, whose logits are averaged."""
+
+    name = "links"
+    network = LinkNetwork
+
+    @classmethod
+    def fit(
+        cls,
+        lessons: Sequence[Lesson],
+        settings: NeuralSettings,
+        same_stories: bool,
+        workshop: Workshop,
+    ) -> "LinkModel":
+        arguments = {
+            "shape": lessons[0].inputs.shape,
+            "same_stories": same_stories,
+            "ablations": settings.ablations,
+        }
+        course = [lesson for lesson in lessons if len(lesson)]
+        return cls.train_on([course] * MEMBERS, arguments, SCHEDULE.under(settings), workshop)
+
+    @torch.no_grad()
+    def score(self, inputs: Inputs, coreference: Floats) -> PairScores:
+        device = self.device
+        given = Batch([inputs], device), Layout.of([inputs.sentences], device)
+        outputs = [member(*given, torch.from_numpy(coreference).to(device)) for member in self]
+        logits = torch.stack([torch.stack([links[-1], forward]) for links, forward in outputs])
+        return PairScores(*logits.mean(dim=0).sigmoid().cpu().numpy())

@@ -1,0 +1,118 @@
+"""Progressive reasoning over the sentence-boundary graph (PPAT, section 3.2.1)."""
+
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import torch
+from torch import Tensor, nn
+from torch.nn.utils.rnn import pad_sequence
+
+from ilp_eci.document import Ints
+from ilp_eci.neural.attention import PairwiseAttention
+from ilp_eci.options import Ablation
+
+CROSS_STEPS = 3
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A batch of documents, padded to N mentions. Its nodes are the ordered pairs, [B, N, N]."""
+
+    sentences: Tensor  # [B, N]: each mention's sentence, and -1 for padding
+
+    @classmethod
+    def of(cls, mention_sentences: Sequence[Ints], device: torch.device) -> "Layout":
+        rows = [torch.from_numpy(sentences) for sentences in mention_sentences]
+        return cls(pad_sequence(rows, batch_first=True, padding_value=-1).to(device))
+
+    @cached_property
+    def nodes(self) -> Tensor:
+        real = self.sentences >= 0
+        same = torch.eye(real.shape[1], dtype=torch.bool, device=real.device)
+        return real[:, :, None] & real[:, None, :] & ~same
+
+    @cached_property
+    def intra(self) -> Tensor:
+        return self.nodes & (self.sentences[:, :, None] == self.sentences[:, None, :])
+
+    @cached_property
+    def pairs(self) -> tuple[Tensor, ...]:
+        """(document, first, second) of each unordered pair, in the order of `Document.pairs`."""
+        return self.nodes.triu().nonzero().unbind(dim=1)
+
+    def both_ways(self, square: Tensor) -> tuple[Tensor, Tensor]:
+        document, first, second = self.pairs
+        return square[document, first, second], square[document, second, first]
+
+    def square(self, upper: Tensor, lower: Tensor) -> Tensor:
+        document, first, second = self.pairs
+        square = upper.new_zeros(*self.nodes.shape, *upper.shape[1:])
+        square[document, first, second], square[document, second, first] = upper, lower
+        return square
+
+
+class _Layer(nn.Module):
+    """As published, attention alone. With `residual`, a pre-normalised transformer block."""
+
+    def __init__(self, width: int, heads: int, residual: bool, pairwise: bool) -> None:
+        super().__init__()
+        self.attention = PairwiseAttention(width + 2, width, heads, pairwise=pairwise)
+        self.dropout = nn.Dropout(0.0 if residual else 0.1)
+        self.norm = nn.LayerNorm(width) if residual else nn.Identity()
+        self.feed_forward: nn.Module | None = None
+        if residual:
+            self.feed_forward = nn.Sequential(
+                nn.LayerNorm(width), nn.Linear(width, width), nn.GELU(), nn.Linear(width, width)
+            )
+
+    def forward(self, nodes: Tensor, marks: Tensor, edges: Tensor) -> Tensor:
+        inputs = torch.cat([self.norm(nodes), marks], dim=-1)  # equation 4
+        attended = self.dropout(self.attention(inputs, edges))
+        if self.feed_forward is None:
+            return attended
+        nodes = nodes + attended
+        return nodes + self.feed_forward(nodes)
+
+
+class ProgressiveReasoning(nn.Module):
+    """One layer updates the intra-sentence nodes. Then one shared layer updates the rest, thrice.
+
+    Without progressive reasoning, every step updates every node.
+    """
+
+    def __init__(
+        self, width: int, heads: int, ablations: Collection[Ablation] = (), *, residual: bool
+    ) -> None:
+        super().__init__()
+        pairwise = Ablation.PAIRWISE_ATTENTION not in ablations
+        self.progressive = Ablation.PROGRESSIVE_REASONING not in ablations
+        self.intra_layer = _Layer(width, heads, residual, pairwise)
+        self.cross_layer = _Layer(width, heads, residual, pairwise)
+        self.norm = nn.LayerNorm(width) if residual else nn.Identity()
+        self.classifier = nn.Linear(width, 1)
+
+    def forward(
+        self, nodes: Tensor, layout: Layout, hint: Callable[[Tensor], Tensor] | None = None
+    ) -> tuple[Tensor, Tensor]:
+        """The last nodes [B, N, N, width], and the link logits of each depth [5, pairs].
+
+        `hint` turns the intra layer's logits into an addition to the cross-sentence nodes.
+        """
+        logits = [self._classify(nodes)]
+        intra = layout.intra if self.progressive else layout.nodes
+        cross = layout.nodes & ~layout.intra if self.progressive else layout.nodes
+        steps = [(self.intra_layer, intra, intra)]
+        steps += [(self.cross_layer, layout.nodes, cross)] * CROSS_STEPS
+        for layer, edges, updated in steps:
+            marks = torch.stack([logits[-1].sigmoid(), layout.intra], dim=-1).to(nodes.dtype)
+            nodes = torch.where(updated[..., None], layer(nodes, marks, edges), nodes)
+            logits.append(self._classify(nodes))
+            if hint and layer is self.intra_layer:
+                nodes = nodes + cross[..., None] * hint(logits[-1])
+        return self.norm(nodes), torch.stack([each[layout.pairs] for each in logits])
+
+    def _classify(self, nodes: Tensor) -> Tensor:
+        """Equation 3. A softmax over two classes is the sigmoid of one logit."""
+        logits = self.classifier(self.norm(nodes)).squeeze(-1).float()
+        return logits + logits.mT
