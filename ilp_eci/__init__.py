@@ -10,7 +10,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from ilp_eci.errors import IlpEciError
-from ilp_eci.graph import CausalGraph, Event, Link
+from ilp_eci.graph import CausalGraph, Event, Link, MergedEvent, Polarity
 from ilp_eci.version import __version__
 
 if TYPE_CHECKING:
@@ -22,7 +22,9 @@ __all__ = [
     "Event",
     "IlpEciError",
     "Link",
+    "MergedEvent",
     "Pipeline",
+    "Polarity",
     "Weights",
     "__version__",
     "load",

@@ -8,12 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from ilp_eci.annotate.describe import describe
+from ilp_eci.annotate.labels import label
 from ilp_eci.annotate.parsing import parse
 from ilp_eci.constraints import Weights
 from ilp_eci.decision import Decider, Decision
 from ilp_eci.document import Document, Span
 from ilp_eci.errors import InputError, UsageError
-from ilp_eci.graph import CausalGraph, Event, Link
+from ilp_eci.graph import CausalGraph, Event, Link, Polarity
 from ilp_eci.model import SHIPPED, Model
 from ilp_eci.options import (
     DEFAULT_TIME_LIMIT,
@@ -108,20 +109,25 @@ def _check_size(id: str, size: int, limit: int, unit: str) -> None:
 
 
 def _graph(document: Document, structure: Structure, decision: Decision) -> CausalGraph:
+    text, pairs, scores = document.text, document.pairs, decision.scores
     events = [
-        Event(index, m.start, m.end, document.text[m.start : m.end], m.sentence, int(chain))
-        for index, (m, chain) in enumerate(zip(document.mentions, structure.chains, strict=True))
+        Event(index, m.start, m.end, text[m.start : m.end], m.sentence, chain, label(document, m))
+        for index, (m, chain) in enumerate(
+            zip(document.mentions, structure.chains.tolist(), strict=True)
+        )
     ]
-    pairs, forward = document.pairs, decision.forward
-    causes = np.where(forward, pairs.first, pairs.second)
-    effects = np.where(forward, pairs.second, pairs.first)
+    causes = np.where(decision.forward, pairs.first, pairs.second)
+    effects = np.where(decision.forward, pairs.second, pairs.first)
     links = [
         Link(
             events[causes[pair]],
             events[effects[pair]],
-            round(float(decision.scores.link[pair]), 4),
+            round(float(scores.link[pair]), 4),
             reasons,
+            list(Polarity)[0 if scores.polarity is None else scores.polarity[pair].argmax()],
         )
         for pair, reasons in decision.reasons(document).items()
     ]
-    return CausalGraph(document.id, document.text, events, links, str(decision.status))
+    tokens = document.tokens
+    sentences = [(tokens[each[0]].start, tokens[each[-1]].end) for each in document.sentences]
+    return CausalGraph(document.id, text, events, links, sentences, str(decision.status))

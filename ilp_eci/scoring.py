@@ -15,6 +15,8 @@ class PairScores:
 
     link: Floats  # that either mention causes the other
     forward: Floats  # given a link, that the earlier mention is the cause
+    # [pairs, 3]: given a link, each `Polarity`. Without it, every link is a plain cause.
+    polarity: Floats | None = None
 
 
 NO_PAIRS = PairScores(np.zeros(0), np.zeros(0))

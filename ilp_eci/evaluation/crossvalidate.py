@@ -83,7 +83,7 @@ def _remembered(
     for example in tests:
         entry = fingerprint(key, example.document)
         if (arrays := cache.get(entry)) is None:
-            arrays = vars(predict(example.document))
+            arrays = {k: v for k, v in vars(predict(example.document)).items() if v is not None}
             cache.put(entry, arrays)
         results.append(arrays)
     return results
