@@ -10,6 +10,8 @@ from ilp_eci.errors import unknown_name
 Choice = TypeVar("Choice", bound=StrEnum)
 
 DEFAULT_TIME_LIMIT = 30.0
+# A connective can force a link that the scorer is all but sure is none.
+DEFAULT_MIN_CONFIDENCE = 0.1
 
 
 class FamilyName(StrEnum):

@@ -1,9 +1,10 @@
 """From raw text to a causal graph."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -14,9 +15,11 @@ from ilp_eci.constraints import Weights
 from ilp_eci.decision import Decider, Decision
 from ilp_eci.document import Document, Span
 from ilp_eci.errors import InputError, UsageError
+from ilp_eci.formats.records import read_record
 from ilp_eci.graph import CausalGraph, Event, Link, Polarity
 from ilp_eci.model import SHIPPED, Model
 from ilp_eci.options import (
+    DEFAULT_MIN_CONFIDENCE,
     DEFAULT_TIME_LIMIT,
     CorefName,
     Device,
@@ -35,6 +38,11 @@ MAX_EVENTS = 1_000
 class Pipeline:
     model: Model
     decider: Decider
+    min_confidence: float = DEFAULT_MIN_CONFIDENCE
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.min_confidence <= 1:
+            raise UsageError(f"The confidence must be from 0 to 1, not {self.min_confidence}.")
 
     def __call__(
         self, text: str, *, id: str = "text", events: Iterable[Span] | None = None
@@ -43,7 +51,15 @@ class Pipeline:
         document = self._read(text, id, events)
         structure = describe(document, self.model.resolver.resolve(document))
         decision = self.decider.decide(self.model.scorer.score(document), structure)
-        return _graph(document, structure, decision)
+        return _graph(document, structure, decision).above(self.min_confidence)
+
+    def pipe(self, texts: Iterable[str | Mapping[str, Any]]) -> Iterator[CausalGraph]:
+        """A graph for each text, in turn. A text can also be a mapping, as a line of JSON Lines."""
+        if isinstance(texts, str | Mapping):
+            raise UsageError("`pipe` takes many texts. For one, call the pipeline itself.")
+        for number, item in enumerate(texts):
+            source = read_record({"text": item} if isinstance(item, str) else item, str(number))
+            yield self(source.text, id=source.id, events=source.events)
 
     def _read(self, text: str, id: str, events: Iterable[Span] | None) -> Document:
         _check_size(id, len(text), MAX_CHARACTERS, "characters")
@@ -76,6 +92,7 @@ def load(
     weights: Weights | None = None,
     replacement: bool = True,
     time_limit: float = DEFAULT_TIME_LIMIT,
+    min_confidence: float = DEFAULT_MIN_CONFIDENCE,
 ) -> Pipeline:
     """A pipeline with the shipped model, or the one in the folder `model`."""
     families = parse_families(constraints)
@@ -85,7 +102,10 @@ def load(
         None if coref is None else parse_choice(CorefName, coref, "coreference"),
         parse_choice(Device, device, "device"),
     )
-    return Pipeline(loaded, Decider(families, weights or loaded.weights, replacement, time_limit))
+    decider = Decider(
+        families, weights or loaded.weights, replacement, time_limit, loaded.threshold
+    )
+    return Pipeline(loaded, decider, min_confidence)
 
 
 def _load_model(

@@ -1,10 +1,11 @@
 """Files that hold many documents: JSON Lines and CSV."""
 
 import csv
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from io import StringIO
 from itertools import islice
+from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
@@ -33,6 +34,10 @@ class _Record(BaseModel):
     id: str | int | None = None
     events: list[_Event] | None = None
 
+    def source(self, default_id: str) -> Source:
+        events = None if self.events is None else tuple((e.start, e.end) for e in self.events)
+        return Source(default_id if self.id is None else str(self.id), self.text, events)
+
 
 def read_json_lines(content: str, name: str) -> Iterator[Source | InputError]:
     if content.lstrip().startswith("["):
@@ -42,16 +47,21 @@ def read_json_lines(content: str, name: str) -> Iterator[Source | InputError]:
         if not line.strip():
             continue
         try:
-            record = _Record.model_validate_json(line)
+            yield _Record.model_validate_json(line).source(f"{name}:{number}")
         except ValidationError as error:
-            fault = error.errors()[0]
-            where = "".join(f"{part}: " for part in fault["loc"])
-            yield InputError(f"{name}, line {number}: {where}{fault['msg']}.")
-            continue
-        events = None if record.events is None else tuple((e.start, e.end) for e in record.events)
-        yield Source(
-            f"{name}:{number}" if record.id is None else str(record.id), record.text, events
-        )
+            yield _explained(error, f"{name}, line {number}")
+
+
+def read_record(fields: Mapping[str, Any], default_id: str) -> Source:
+    try:
+        return _Record.model_validate(fields).source(default_id)
+    except ValidationError as error:
+        raise _explained(error, f"Text {default_id}") from None
+
+
+def _explained(error: ValidationError, place: str) -> InputError:
+    fault = error.errors()[0]
+    return InputError(": ".join(map(str, [place, *fault["loc"], f"{fault['msg']}."])))
 
 
 def read_csv(content: str, name: str) -> Iterator[Source | InputError]:
