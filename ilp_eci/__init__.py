@@ -15,6 +15,7 @@ from ilp_eci.version import __version__
 
 if TYPE_CHECKING:
     from ilp_eci.constraints import Weights
+    from ilp_eci.formats.writing import write
     from ilp_eci.pipeline import Pipeline, load
 
 __all__ = [
@@ -28,10 +29,16 @@ __all__ = [
     "Weights",
     "__version__",
     "load",
+    "write",
 ]
 
-# These take seconds to import, and `ilp-eci --help` must not wait for them.
-_IMPORTED_ON_USE = {"Pipeline": "pipeline", "load": "pipeline", "Weights": "constraints"}
+# Some of these take seconds to import, and `ilp-eci --help` must not wait for them.
+_IMPORTED_ON_USE = {
+    "Pipeline": "pipeline",
+    "load": "pipeline",
+    "Weights": "constraints",
+    "write": "formats.writing",
+}
 
 
 def __getattr__(name: str) -> object:

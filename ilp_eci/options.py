@@ -68,6 +68,10 @@ class Device(StrEnum):
 class Format(StrEnum):
     TABLE = "table"
     JSON = "json"
+    CSV = "csv"
+    HTML = "html"
+    GRAPHML = "graphml"
+    DOT = "dot"
 
 
 class Ablation(StrEnum):

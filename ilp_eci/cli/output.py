@@ -1,31 +1,27 @@
 """Where results and notices go."""
 
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from pathlib import Path
-from typing import TextIO
 
 from ilp_eci.errors import UsageError
-from ilp_eci.formats.reports import printable
+from ilp_eci.formats import writing
+from ilp_eci.formats.wording import printable
+from ilp_eci.formats.writing import open_output
 from ilp_eci.options import Format
-from ilp_eci.storage import staged
 
-_SUFFIXES = {".json": Format.JSON, ".jsonl": Format.JSON, ".txt": Format.TABLE, "": Format.TABLE}
+__all__ = ["METRIC_FORMATS", "check_output", "choose_format", "notice", "open_output"]
+
+METRIC_FORMATS = (Format.TABLE, Format.JSON)
 
 
 def notice(message: str) -> None:
     print(printable(message), file=sys.stderr)
 
 
-def choose_format(chosen: Format | None, output: Path | None) -> Format:
-    if chosen or output is None:
-        return chosen or Format.TABLE
-    if output.suffix.lower() not in _SUFFIXES:
-        raise UsageError(
-            f"No format goes with the suffix {output.suffix!r}. Give --format: {', '.join(Format)}."
-        )
-    return _SUFFIXES[output.suffix.lower()]
+def choose_format(chosen: str | None, output: Path | None) -> Format:
+    """For the commands that report figures, not graphs."""
+    return writing.choose_format(chosen, output, METRIC_FORMATS)
 
 
 def check_output(output: Path | None, inputs: Iterable[Path | None]) -> None:
@@ -35,17 +31,3 @@ def check_output(output: Path | None, inputs: Iterable[Path | None]) -> None:
         raise UsageError(f"{output} is a folder. Give -o the name of a file.")
     if any(path and path.exists() and path.samefile(output) for path in inputs):
         raise UsageError(f"{output} is also an input, and would be overwritten.")
-
-
-@contextmanager
-def open_output(output: Path | None) -> Iterator[TextIO]:
-    """An existing file is replaced only when the new one is complete."""
-    if output is None or output == Path("-"):
-        yield sys.stdout
-    elif output.exists() and not output.is_file():
-        # A device or a pipe must be written to, never replaced.
-        with output.open("w", encoding="utf-8") as stream:
-            yield stream
-    else:
-        with staged(output) as scratch, scratch.open("w", encoding="utf-8") as stream:
-            yield stream

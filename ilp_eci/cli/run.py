@@ -10,15 +10,15 @@ import typer
 from typer import Argument, Option
 
 from ilp_eci.cli import shared
-from ilp_eci.cli.output import check_output, choose_format, notice, open_output
+from ilp_eci.cli.output import check_output, notice
 from ilp_eci.errors import InputError
-from ilp_eci.formats.reports import write_json, write_table
+from ilp_eci.formats.writing import choose_format, write
 from ilp_eci.graph import CausalGraph
 from ilp_eci.options import (
+    DEFAULT_MIN_CONFIDENCE,
     DEFAULT_TIME_LIMIT,
     CorefName,
     Device,
-    Format,
     ScorerName,
     parse_families,
 )
@@ -37,7 +37,10 @@ def run(
         Argument(metavar="[INPUT]...", help="Text files, folders, .jsonl, .csv, or - for stdin."),
     ] = None,
     output: shared.Output = None,
-    format: shared.OutputFormat = None,
+    format: shared.GraphFormat = None,
+    min_confidence: Annotated[
+        float, Option(metavar="0..1", help="Leave out the links that are less confident.")
+    ] = DEFAULT_MIN_CONFIDENCE,
     model: Annotated[
         Path | None, Option(metavar="DIR", help="A model folder, in place of the shipped one.")
     ] = None,
@@ -52,7 +55,7 @@ def run(
 ) -> None:
     """Find the causal links in texts. With no INPUT, in a bundled sample article."""
     families = parse_families(constraints)
-    write = write_json if choose_format(format, output) is Format.JSON else write_table
+    format = choose_format(format, output)
     classical = scorer is ScorerName.FEATURES and coref is CorefName.LEMMA
     shared.prepare_machine(device, None, needs_torch=not classical)
 
@@ -70,6 +73,7 @@ def run(
         constraints=families,
         replacement=replacement,
         time_limit=time_limit,
+        min_confidence=min_confidence,
     )
     chosen_weights = shared.read_weights(pipeline.decider.weights, weights, weight)
     pipeline = replace(pipeline, decider=replace(pipeline.decider, weights=chosen_weights))
@@ -82,9 +86,7 @@ def run(
     graphs = _graphs(pipeline, track(sources, "Documents") if output else sources, failures)
     # If nothing can be read, an earlier output is left as it was.
     if first := next(graphs, None):
-        with open_output(output) as stream:
-            for graph in chain([first], graphs):
-                write(graph, stream)
+        write(chain([first], graphs), output, format)
     elif not failures:
         raise InputError("The input holds no documents.")
     if failures:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from ilp_eci.cli.output import METRIC_FORMATS
 from ilp_eci.errors import UsageError
 from ilp_eci.options import Device, FamilyName, Format, Machine
 
@@ -30,8 +31,10 @@ TimeLimit = Annotated[float, Option(metavar="SECONDS", help="For the solver, on 
 Output = Annotated[
     Path | None, Option("--output", "-o", metavar="FILE", help="Write here, not to the terminal.")
 ]
+_FORMAT_HELP = "By default a table, or what the suffix of -o says."
+GraphFormat = Annotated[Format | None, Option("--format", help=_FORMAT_HELP)]
 OutputFormat = Annotated[
-    Format | None, Option("--format", help="By default a table, or what the suffix of -o says.")
+    str | None, Option("--format", metavar=f"<{'|'.join(METRIC_FORMATS)}>", help=_FORMAT_HELP)
 ]
 DeviceChoice = Annotated[Device, Option("--device", help="For the neural parts.")]
 Jobs = Annotated[int | None, Option(min=1, help="Processes. By default, one for each core.")]

@@ -1,59 +1,87 @@
 """Causal graphs as a table for people or as JSON for programs."""
 
 import json
-from collections.abc import Sized
+import re
+from collections.abc import Iterable
 from typing import TextIO
 
-from rich import box
 from rich.console import Console
+from rich.padding import Padding
 from rich.table import Column, Table
 from rich.text import Text
 
-from ilp_eci.graph import CausalGraph, Event
+from ilp_eci.formats.wording import VERBS, count, printable, split_label
+from ilp_eci.graph import CausalGraph, Event, Link, Polarity
 
 _WIDTH_IN_FILES = 120
+_WIDEST_TABLE = 100
+_STYLES = {Polarity.CAUSES: "cyan", Polarity.PREVENTS: "bold yellow", Polarity.DENIED: "bold red"}
+_WEIGHTED_REASON = re.compile(r"(\S+ [+-][\d.]+): .*")
 
 
-def write_json(graph: CausalGraph, stream: TextIO) -> None:
-    print(json.dumps(graph.to_dict()), file=stream, flush=True)
+def write_json(graphs: Iterable[CausalGraph], stream: TextIO) -> None:
+    for graph in graphs:
+        print(json.dumps(graph.to_dict()), file=stream, flush=True)
 
 
-def write_table(graph: CausalGraph, stream: TextIO) -> None:
+def write_table(graphs: Iterable[CausalGraph], stream: TextIO) -> None:
     console = console_on(stream)
-    summary = f"{graph.id}: {_count(graph.events, 'event')}, {_count(graph.links, 'link')}"
-    if graph.status != "optimal":
-        summary += f" (not proven optimal: {graph.status})"
-    console.print(Text(printable(summary), style="bold"), soft_wrap=True)
-    if not graph.links:
-        return
-    table = Table(
-        Column("Cause (sentence)", overflow="fold"),
-        Column("Effect (sentence)", overflow="fold"),
-        Column("Conf.", justify="right"),
-        Column("Why", overflow="fold"),
-        box=box.HORIZONTALS,
-        show_edge=False,
-        show_lines=True,
-    )
-    for link in sorted(graph.links, key=lambda link: -link.confidence):
-        why = Text("\n".join(map(printable, link.reasons)))
-        table.add_row(_label(link.cause), _label(link.effect), f"{link.confidence:.2f}", why)
-    console.print(table)
-    console.print()
+    console.width = min(console.width, _WIDEST_TABLE)
+    for graph in graphs:
+        events, links = graph.merged_events, graph.merged_links
+        summary = f"{graph.id}: {count(events, 'event')}, {count(links, 'link')}"
+        if graph.status != "optimal":
+            summary += f" (not proven optimal: {graph.status})"
+        console.print(Text(printable(summary), style="bold"), soft_wrap=True)
+        if links:
+            _print_links(graph, console)
 
 
 def console_on(stream: TextIO) -> Console:
     return Console(file=stream, width=None if stream.isatty() else _WIDTH_IN_FILES, highlight=False)
 
 
-def printable(text: str) -> str:
-    """One line without control characters, so that users' text cannot drive the terminal."""
-    return "".join(letter if letter.isprintable() else "?" for letter in " ".join(text.split()))
+def _print_links(graph: CausalGraph, console: Console) -> None:
+    links = sorted(graph.merged_links, key=lambda link: -link.confidence)
+    verb_width = max(len(VERBS[link.polarity]) for link in links)
+
+    # Rich has no cell that spans columns, as the reasons do, so each row is a grid of its own.
+    def print_row(*cells: str | Text) -> None:
+        row = Table.grid(
+            Column(width=5),
+            Column(ratio=1, overflow="fold"),
+            Column(width=verb_width),
+            Column(ratio=1, overflow="fold"),
+            padding=(0, 2),
+            expand=True,
+        )
+        row.add_row(*cells)
+        console.print(row)
+
+    print_row("Conf.", "Cause (sentence)", "Link", "Effect (sentence)")
+    console.rule(style="dim")
+    for link in links:
+        verb = Text(VERBS[link.polarity], _STYLES[link.polarity])
+        cause, effect = _label(graph, link.cause), _label(graph, link.effect)
+        print_row(f"{link.confidence:.2f}", cause, verb, effect)
+        if reasons := _short_reasons(link):
+            console.print(Padding(Text(reasons, "dim"), (0, 0, 0, 9), expand=False))
+    console.print()
 
 
-def _label(event: Event) -> Text:
-    return Text.assemble(printable(event.text), (f" ({event.sentence})", "dim"))
+def _label(graph: CausalGraph, mention: Event) -> Text:
+    parts = split_label(graph.merged_events[mention.chain])
+    label = Text(printable("".join(parts)))
+    label.stylize("bold", len(parts[0]), len(parts[0] + parts[1]))
+    return label.append(f" ({mention.sentence + 1})", "dim")
 
 
-def _count(items: Sized, noun: str) -> str:
-    return f"{len(items)} {noun}{'' if len(items) == 1 else 's'}"
+def _short_reasons(link: Link) -> str:
+    """Rules in full, then weights without their gloss. The confidence has its own column."""
+    rules, weights = [], []
+    for reason in link.reasons:
+        if weighted := _WEIGHTED_REASON.fullmatch(reason):
+            weights.append(weighted[1])
+        elif reason != f"local score {link.confidence:.2f}":
+            rules.append(reason)
+    return printable(", ".join(rules + weights))

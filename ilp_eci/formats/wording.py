@@ -1,0 +1,35 @@
+"""How every format words events and links, and keeps users' text harmless."""
+
+import re
+from collections.abc import Sized
+
+from ilp_eci.graph import MergedEvent, Polarity
+
+VERBS = {Polarity.CAUSES: "causes", Polarity.PREVENTS: "prevents", Polarity.DENIED: "did not cause"}
+
+# Control characters, and what else XML or UTF-8 cannot hold. A file name can have surrogates.
+_UNWRITABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
+
+
+def writable(text: str) -> str:
+    """One line that any format can hold. Every character keeps its offset."""
+    return _UNWRITABLE.sub(lambda found: " " if found[0].isspace() else "\ufffd", text)
+
+
+def printable(text: str) -> str:
+    """One line without control characters, so that users' text cannot drive the terminal."""
+    return "".join(letter if letter.isprintable() else "?" for letter in " ".join(text.split()))
+
+
+def split_label(event: MergedEvent) -> tuple[str, str, str]:
+    """The label on one line: what stands before its trigger, the trigger, and what follows."""
+    label = " ".join(event.label.split())
+    for mention in event.mentions:
+        trigger = re.escape(" ".join(mention.text.split()))
+        if mention.label == event.label and (found := re.search(rf"(?<!\w){trigger}(?!\w)", label)):
+            return label[: found.start()], found[0], label[found.end() :]
+    return "", label, ""
+
+
+def count(items: Sized, noun: str) -> str:
+    return f"{len(items)} {noun}{'' if len(items) == 1 else 's'}"
