@@ -15,16 +15,18 @@ from tests.tiny_encoder import write_encoder
 
 def pytest_addoption(parser):
     parser.addoption(
-        "--require-corpora", action="store_true", help="Fail, not skip, where a corpus is missing."
+        "--require-corpora",
+        action="store_true",
+        help="Fail, not skip, where a corpus or Chromium is missing.",
     )
 
 
 @pytest.fixture(scope="session")
 def need(request):
-    def check(path, name):
+    def check(path, name, remedy="put it in the folder that ILP_ECI_DATA names"):
         if path is None or not path.exists():
             stop = pytest.fail if request.config.getoption("--require-corpora") else pytest.skip
-            stop(f"needs {name}: put it in the folder that ILP_ECI_DATA names")
+            stop(f"needs {name}: {remedy}")
         return path
 
     return check
