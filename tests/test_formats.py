@@ -68,6 +68,13 @@ def test_a_terminal_gets_bold_triggers_within_its_width(capsys, monkeypatch):
     assert "─" * 61 not in out
 
 
+def test_a_terminal_without_unicode_gets_a_plain_rule(monkeypatch):
+    terminal = io.TextIOWrapper(io.BytesIO(), encoding="ascii")
+    monkeypatch.setattr("sys.stdout", terminal)
+    ilp_eci.write(chain_of(["quake", "fire"], "a.txt"))
+    assert b"-----" in terminal.buffer.getvalue()
+
+
 def test_json_keeps_the_mentions(written):
     stored = json.loads(written(storm(), ".jsonl").read_text())
     assert ilp_eci.CausalGraph.from_dict(stored) == storm()

@@ -59,7 +59,7 @@ def _print_links(graph: CausalGraph, console: Console) -> None:
         console.print(row)
 
     print_row("Conf.", "Cause (sentence)", "Link", "Effect (sentence)")
-    console.rule(style="dim")
+    console.rule(characters="-" if console.options.ascii_only else "─", style="dim")
     for link in links:
         verb = Text(VERBS[link.polarity], _STYLES[link.polarity])
         cause, effect = _label(graph, link.cause), _label(graph, link.effect)
