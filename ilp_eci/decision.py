@@ -20,8 +20,6 @@ class Decider:
     weights: Weights = field(default_factory=Weights)
     replacement: bool = True
     time_limit: float = DEFAULT_TIME_LIMIT
-    # The score at which a link breaks even, before the families add to it or take from it.
-    threshold: float = 0.5
 
     def __post_init__(self) -> None:
         if not self.time_limit > 0:
@@ -32,9 +30,7 @@ class Decider:
             scores, source = replace_scores(local, structure)
         else:
             scores, source = local, np.arange(len(structure.pairs))
-        program = build_program(
-            scores.link + (0.5 - self.threshold), structure, self.families, self.weights
-        )
+        program = build_program(scores.link, structure, self.families, self.weights)
         solution = solve(program, self.time_limit)
         return Decision(solution.links, solution.status, scores, local, source, program)
 
@@ -85,5 +81,5 @@ class Decision:
         first, second = document.pairs.first[donor], document.pairs.second[donor]
         return (
             f"replacement {self.scores.link[pair]:.2f}: the score of '{document.quote(first)}' "
-            f"and '{document.quote(second)}' in sentence {document.mentions[first].sentence}"
+            f"and '{document.quote(second)}', which share a sentence"
         )

@@ -148,9 +148,9 @@ class Pairs:
         """How many of each pair's two ends are among `mentions`."""
         return mentions[self.first].astype(np.int64) + mentions[self.second]
 
-    def between(self, some: Sequence[int], others: Sequence[int]) -> Ints:
+    def between(self, some: Sequence[int] | Ints, others: Sequence[int] | Ints) -> Ints:
         """The pairs with one end in each group."""
-        found = np.unique(self.index[np.ix_(some, others)])
+        found = np.unique(self.index[np.ix_(np.asarray(some, int), np.asarray(others, int))])
         return found[found >= 0]
 
     def of(self, matrix: NDArray[Scalar]) -> NDArray[Scalar]:

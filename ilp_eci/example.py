@@ -16,6 +16,12 @@ class Gold:
     excluded_cross: int = 0
     # Sentences whose events and coreference were labelled in full.
     checked_sentences: frozenset[int] = frozenset()
+    # Per pair: the place of a link's `Polarity`, and -1 where none is labelled.
+    polarity: Ints | None = None
+    # Per pair: neither a link nor a non-link, as far as the labels say.
+    unsure: Mask | None = None
+    # From a corpus that links more freely than the others beside it, and than its model should.
+    generous: bool = False
 
 
 @dataclass(frozen=True, eq=False)

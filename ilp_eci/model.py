@@ -28,7 +28,7 @@ class Model:
     scorer: Scorer
     weights: Weights  # those that suit its scores
     record: dict[str, Any]  # what trained it
-    threshold: float = 0.5  # as in `Decider`
+    replacement: bool = True  # whether score replacement suits it
 
     def save(self, folder: Path) -> None:
         """The folder appears whole or not at all. It must be new or empty."""
@@ -39,7 +39,7 @@ class Model:
                 "scorer": self.record["scorer"],
                 "coref": self.record["coref"],
                 "weights": asdict(self.weights),
-                "threshold": self.threshold,
+                "replacement": self.replacement,
                 "record": self.record,
             }
             for part in self.detector, self.resolver, self.scorer:
@@ -62,8 +62,12 @@ class Model:
             for name, checksum in dict(stored["checksums"]).items():
                 if not (folder / name).is_file() or _checksum(folder / name) != checksum:
                     raise ValueError(f"{name} is missing, or is not the file that was saved")
-            weights, threshold = Weights(**stored["weights"]), float(stored["threshold"])
-            return cls(*_parts(folder, stored, coref, device), weights, stored["record"], threshold)
+            return cls(
+                *_parts(folder, stored, coref, device),
+                Weights(**stored["weights"]),
+                stored["record"],
+                bool(stored["replacement"]),
+            )
         except (OSError, KeyError, TypeError, ValueError, RuntimeError, SafetensorError) as error:
             cause = f"model.json lacks {error}" if isinstance(error, KeyError) else str(error)
             cause = cause.strip().partition("\n")[0].rstrip(".:")

@@ -11,7 +11,7 @@ Choice = TypeVar("Choice", bound=StrEnum)
 
 DEFAULT_TIME_LIMIT = 30.0
 # A connective can force a link that the scorer is all but sure is none.
-DEFAULT_MIN_CONFIDENCE = 0.1
+DEFAULT_MIN_CONFIDENCE = 0.2
 
 
 class FamilyName(StrEnum):

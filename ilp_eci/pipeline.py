@@ -1,22 +1,20 @@
 """From raw text to a causal graph."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-
 from ilp_eci.annotate.describe import describe
-from ilp_eci.annotate.labels import label
 from ilp_eci.annotate.parsing import parse
 from ilp_eci.constraints import Weights
-from ilp_eci.decision import Decider, Decision
+from ilp_eci.decision import Decider
 from ilp_eci.document import Document, Span
 from ilp_eci.errors import InputError, UsageError
+from ilp_eci.explaining import build_graph
 from ilp_eci.formats.records import read_record
-from ilp_eci.graph import CausalGraph, Event, Link, Polarity
+from ilp_eci.graph import CausalGraph
 from ilp_eci.model import SHIPPED, Model
 from ilp_eci.options import (
     DEFAULT_MIN_CONFIDENCE,
@@ -27,7 +25,6 @@ from ilp_eci.options import (
     parse_choice,
     parse_families,
 )
-from ilp_eci.structure import Structure
 
 # Every pair of events is scored, so time and memory grow with the square of these.
 MAX_CHARACTERS = 100_000
@@ -48,10 +45,12 @@ class Pipeline:
         self, text: str, *, id: str = "text", events: Iterable[Span] | None = None
     ) -> CausalGraph:
         """Find the links in a text: between the given (start, end) events, or those it detects."""
-        document = self._read(text, id, events)
+        return self.link(self.read(text, id, events))
+
+    def link(self, document: Document) -> CausalGraph:
         structure = describe(document, self.model.resolver.resolve(document))
         decision = self.decider.decide(self.model.scorer.score(document), structure)
-        return _graph(document, structure, decision).above(self.min_confidence)
+        return build_graph(document, structure, decision).above(self.min_confidence)
 
     def pipe(self, texts: Iterable[str | Mapping[str, Any]]) -> Iterator[CausalGraph]:
         """A graph for each text, in turn. A text can also be a mapping, as a line of JSON Lines."""
@@ -61,7 +60,7 @@ class Pipeline:
             source = read_record({"text": item} if isinstance(item, str) else item, str(number))
             yield self(source.text, id=source.id, events=source.events)
 
-    def _read(self, text: str, id: str, events: Iterable[Span] | None) -> Document:
+    def read(self, text: str, id: str, events: Iterable[Span] | None = None) -> Document:
         _check_size(id, len(text), MAX_CHARACTERS, "characters")
         try:
             text.encode()
@@ -90,11 +89,14 @@ def load(
     device: str = "auto",
     constraints: str | Iterable[str] = "all",
     weights: Weights | None = None,
-    replacement: bool = True,
+    replacement: bool | None = None,
     time_limit: float = DEFAULT_TIME_LIMIT,
     min_confidence: float = DEFAULT_MIN_CONFIDENCE,
 ) -> Pipeline:
-    """A pipeline with the shipped model, or the one in the folder `model`."""
+    """A pipeline with the shipped model, or that in the folder `model`.
+
+    A setting left at None is the model's own.
+    """
     families = parse_families(constraints)
     loaded = _load_model(
         None if model is None else Path(model),
@@ -102,9 +104,8 @@ def load(
         None if coref is None else parse_choice(CorefName, coref, "coreference"),
         parse_choice(Device, device, "device"),
     )
-    decider = Decider(
-        families, weights or loaded.weights, replacement, time_limit, loaded.threshold
-    )
+    replacement = loaded.replacement if replacement is None else replacement
+    decider = Decider(families, weights or loaded.weights, replacement, time_limit)
     return Pipeline(loaded, decider, min_confidence)
 
 
@@ -118,36 +119,16 @@ def _load_model(
         if scorer not in (None, model.record["scorer"]):
             raise UsageError(f"{folder} holds a {model.record['scorer']} model, not {scorer}.")
         return model
-    if scorer not in (None, ScorerName.FEATURES):
-        raise UsageError(f"--scorer {scorer} needs --model: make one with `ilp-eci train`.")
-    return Model.load(SHIPPED / ScorerName.FEATURES, coref, device)
+    if scorer is ScorerName.PPAT:
+        raise UsageError("--scorer ppat needs --model: make one with `ilp-eci train`.")
+    if scorer is not ScorerName.FEATURES:
+        return Model.load(SHIPPED / ScorerName.NEURAL, coref, device)
+    model = Model.load(SHIPPED / ScorerName.FEATURES)
+    if coref is CorefName.LEMMA:
+        return model
+    return replace(model, resolver=Model.load(SHIPPED / ScorerName.NEURAL, coref, device).resolver)
 
 
 def _check_size(id: str, size: int, limit: int, unit: str) -> None:
     if size > limit:
         raise InputError(f"{id} has {size:,} {unit}, and the limit is {limit:,}. Split it up.")
-
-
-def _graph(document: Document, structure: Structure, decision: Decision) -> CausalGraph:
-    text, pairs, scores = document.text, document.pairs, decision.scores
-    events = [
-        Event(index, m.start, m.end, text[m.start : m.end], m.sentence, chain, label(document, m))
-        for index, (m, chain) in enumerate(
-            zip(document.mentions, structure.chains.tolist(), strict=True)
-        )
-    ]
-    causes = np.where(decision.forward, pairs.first, pairs.second)
-    effects = np.where(decision.forward, pairs.second, pairs.first)
-    links = [
-        Link(
-            events[causes[pair]],
-            events[effects[pair]],
-            round(float(scores.link[pair]), 4),
-            reasons,
-            list(Polarity)[0 if scores.polarity is None else scores.polarity[pair].argmax()],
-        )
-        for pair, reasons in decision.reasons(document).items()
-    ]
-    tokens = document.tokens
-    sentences = [(tokens[each[0]].start, tokens[each[-1]].end) for each in document.sentences]
-    return CausalGraph(document.id, text, events, links, sentences, str(decision.status))

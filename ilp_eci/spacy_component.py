@@ -23,9 +23,10 @@ class CausalLinker:
         graph = self.pipeline(doc.text)
         # As plain data, so that DocBin and `n_process` can carry it.
         doc.user_data[_KEY] = graph.to_dict()
-        doc.spans["events"] = [
+        spans = (
             doc.char_span(e.start, e.end, "EVENT", alignment_mode="expand") for e in graph.events
-        ]
+        )
+        doc.spans["events"] = [span for span in spans if span is not None]
         return doc
 
 

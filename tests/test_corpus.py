@@ -6,6 +6,7 @@ from ilp_eci.annotate.corpus_parses import parse_examples
 from ilp_eci.corpora.cat import read_cat
 from ilp_eci.corpora.detokenize import detokenize
 from ilp_eci.corpora.eventstoryline import load_corpus
+from ilp_eci.corpora.meci import read_meci
 from ilp_eci.corpora.statistics import count
 from ilp_eci.errors import InputError
 from ilp_eci.evaluation.folds import make_folds
@@ -126,3 +127,22 @@ def test_the_seed_decides_the_document_folds(tiny_corpus):
     corpus = load_corpus(str(tiny_corpus))
     first, again, other = (make_folds(corpus, Split.DOCUMENT, seed) for seed in (1, 1, 2))
     assert first == again != other
+
+
+def test_data_count_prints_the_counts(cli, tiny_corpus):
+    assert "      14  documents\n" in cli("data", "count", tiny_corpus).out
+
+
+def test_meci_links_are_read_once_with_their_direction(tmp_path):
+    rows = [
+        "Text\tIt sank .\tIce had hit it .",
+        "Event\tT1\thit\tEVENT\t18",
+        "Event\tT0\tsank\tEVENT\t3",
+        "Relation\tT1\tT0\tCauseEffect\ttrue\thit\tsank",
+        "Relation\tT0\tT1\tEffectCause\ttrue\tsank\thit",
+    ]
+    (tmp_path / "causal-en/dev").mkdir(parents=True)
+    (tmp_path / "causal-en/dev/ship.ann.tsvx").write_text("\n".join(rows) + "\n")
+    (text,) = read_meci(tmp_path, "dev")
+    found = [(text.text[slice(*event.pieces[0])], event.sentence) for event in text.events]
+    assert (found, text.links) == ([("sank", 0), ("hit", 1)], {(0, 1): -1})

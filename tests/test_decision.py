@@ -30,7 +30,7 @@ def test_replacement_only_raises_and_carries_the_direction_over():
         0: ("local score 0.80",),
         4: (
             "local score 0.30",
-            "replacement 0.80: the score of 'quake' and 'destroyed' in sentence 0",
+            "replacement 0.80: the score of 'quake' and 'destroyed', which share a sentence",
         ),
     }
 

@@ -3,6 +3,7 @@ import pytest
 import torch
 
 from ilp_eci.annotate.coreference import by_confidence
+from ilp_eci.neural.embedding import PairEmbedding
 from ilp_eci.neural.encoder import FrozenEncoder
 from ilp_eci.neural.inputs import Batch, Inputs
 from ilp_eci.neural.links import LinkNetwork
@@ -68,6 +69,18 @@ def test_the_link_network_gives_a_batch_what_it_gives_each_document(encoder):
         return network(Batch(batch, CPU), layout, coreference)[0]
 
     torch.testing.assert_close(logits(inputs), torch.cat([logits([x]) for x in inputs], dim=1))
+
+
+def test_a_part_of_a_document_has_the_wholes_pair_vectors(encoder):
+    document = marked(
+        "A [storm] [ruined] homes. Police [fled] the [flood] and [hid]. A [fire] came."
+    )
+    inputs, span = Inputs.of(*encoder.read(document)), range(2, 5)
+    pairs, embedding = document.pairs.between(span, span), PairEmbedding(inputs.shape, 1.0).eval()
+    torch.nn.init.normal_(embedding.cues.weight)
+    torch.nn.init.normal_(embedding.traits.weight)
+    whole, part = (embedding(Batch([each], CPU)) for each in (inputs, inputs.part(span, pairs)))
+    torch.testing.assert_close(part, whole[pairs])
 
 
 def test_one_confident_pair_does_not_join_two_chains():

@@ -28,9 +28,26 @@ def test_json_is_as_documented(cli):
         "id": "a.txt",
         "text": TEXT,
         "events": [
-            {"id": 0, "start": 4, "end": 9, "text": "quake", "sentence": 0, "chain": 0},
-            {"id": 1, "start": 19, "end": 23, "text": "fire", "sentence": 0, "chain": 1},
+            {
+                "id": 0,
+                "start": 4,
+                "end": 9,
+                "text": "quake",
+                "sentence": 0,
+                "chain": 0,
+                "label": "quake",
+            },
+            {
+                "id": 1,
+                "start": 19,
+                "end": 23,
+                "text": "fire",
+                "sentence": 0,
+                "chain": 1,
+                "label": "fire",
+            },
         ],
+        "sentences": [{"start": 0, "end": 24}],
         "status": "optimal",
     }
     assert (link["cause"], link["effect"]) == (0, 1)

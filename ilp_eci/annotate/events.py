@@ -10,12 +10,10 @@ from scipy.sparse import csr_array, vstack
 
 from ilp_eci.annotate.constructions import find_statements
 from ilp_eci.annotate.parsing import word_vectors
+from ilp_eci.annotate.triggers import candidate_words, choose_events
 from ilp_eci.document import Document, Span
 from ilp_eci.example import Example
 from ilp_eci.linear import Features, LinearModel, encode
-
-_CANDIDATE_POS = {"VERB", "NOUN", "PROPN", "ADJ"}
-_CHANCE_IN_STATEMENT = 0.05
 
 
 @dataclass(frozen=True)
@@ -31,7 +29,7 @@ class EventDetector:
             heads = {mention.head for mention in document.mentions}
             words = [
                 index
-                for index in _candidates(document)
+                for index in candidate_words(document)
                 if document.tokens[index].sentence in example.gold.checked_sentences
             ]
             rows.append(_rows(document, words))
@@ -41,17 +39,9 @@ class EventDetector:
         )
 
     def detect(self, document: Document) -> Document:
-        words = _candidates(document)
+        words = candidate_words(document)
         chance = dict(zip(words, self.model.probability(_rows(document, words)), strict=True))
-        found = {index for index in words if chance[index] > 0.5}
-        # In "the drought led to a rise", the nouns are events and the verb is only their link.
-        for statement in find_statements(document):
-            ends = {
-                min(side, key=lambda index: (len(document.path_to_root(index)), index), default=-1)
-                for side in (statement.cause & chance.keys(), statement.effect & chance.keys())
-            }
-            if all(chance.get(index, 0) > _CHANCE_IN_STATEMENT for index in ends):
-                found = (found | ends) - {statement.verb}
+        found = choose_events(document, chance, find_statements(document))
         return document.with_mentions([_with_particle(document, index)] for index in sorted(found))
 
     def save(self, folder: Path) -> dict[str, Any]:
@@ -61,14 +51,6 @@ class EventDetector:
     @classmethod
     def load(cls, folder: Path) -> "EventDetector":
         return cls(LinearModel.load(folder / "events.safetensors"))
-
-
-def _candidates(document: Document) -> list[int]:
-    return [
-        index
-        for index, token in enumerate(document.tokens)
-        if token.pos in _CANDIDATE_POS and token.text.replace("-", "").isalpha()
-    ]
 
 
 def _with_particle(document: Document, index: int) -> Span:

@@ -39,8 +39,11 @@ def _trigger_words(document: Document, head: int) -> set[int]:
     """Words without which the label would mislead: "not", "may", "was", "shut *down*"."""
     tokens, words = document.tokens, set()
     verbs = [head]
-    if tokens[head].dep in {"acomp", "attr"}:
-        verbs.append(tokens[head].head)
+    copula = tokens[head].head
+    if tokens[head].dep == "acomp" or (
+        tokens[head].dep == "attr" and _dependents(document, copula, {"neg"})
+    ):
+        verbs.append(copula)
     for verb in verbs:
         helpers = _dependents(document, verb, {"neg", "prt", "aux", "auxpass"})
         words |= {verb, *(helper for helper in helpers if tokens[helper].tag != "TO")}
@@ -54,7 +57,11 @@ def _subject(document: Document, verb: int) -> set[int]:
     for child in _dependents(document, verb, _SUBJECTS):
         if document.tokens[child].tag not in {"WDT", "WP"}:
             return _noun_phrase(document, child, with_of=True)
-    if token.dep in {"relcl", "acl", "amod"}:
+    if token.dep == "xcomp":
+        # "began to queue" has the subject of "began"; "forced them to leave", its object.
+        objects = _dependents(document, token.head, {"dobj"})
+        return _noun_phrase(document, objects[0]) if objects else _subject(document, token.head)
+    if token.dep in {"relcl", "acl", "amod"} and document.tokens[token.head].pos != "VERB":
         return _noun_phrase(document, token.head)
     if token.dep in {"conj", "acomp", "attr"} and document.tokens[token.head].pos in {
         "VERB",
@@ -90,6 +97,8 @@ def _noun_phrase(document: Document, noun: int, with_of: bool = False) -> set[in
     before = [child for child in document.children[noun] if child < noun]
     adjectives = [child for child in before if tokens[child].dep == "amod"]
     parts = [c for c in before if tokens[c].dep in _NOUN_PARTS or tokens[c].lemma in _NEGATIVES]
+    # A log's "09:20" is parsed as a number of whatever follows it.
+    parts = [part for part in parts if ":" not in tokens[part].text]
     words = {noun}.union(*map(document.subtree, parts + adjectives[-1:]))
     # "hundreds of homes", "one of the pumps": the noun alone says nothing.
     if with_of and len(words) == 1:

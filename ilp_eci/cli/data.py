@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from ilp_eci.cli.output import notice
+from ilp_eci.cli.shared import CORPUS_HELP
 from ilp_eci.errors import ResourceError, unknown_name
 
 if TYPE_CHECKING:
@@ -55,6 +56,16 @@ def verify(names: Names = None) -> None:
         return f"verified: {path}"
 
     _report(names, check)
+
+
+@app.command()
+def count(corpus: Annotated[str, typer.Argument(help=CORPUS_HELP)]) -> None:
+    """Count a corpus's documents, mentions, pairs and links."""
+    from ilp_eci.corpora import statistics
+    from ilp_eci.corpora.eventstoryline import load_corpus
+
+    for name, number in statistics.count(load_corpus(corpus)).items():
+        print(f"{number:>8,}  {name}")
 
 
 def _find(resource: "Download") -> Path | None:

@@ -61,7 +61,7 @@ def evaluate(
     from ilp_eci.evaluation.report import Report
 
     chosen_weights = shared.read_weights(default_weights(recipe.scorer), weights, weight)
-    decider = Decider(families, chosen_weights, replacement, time_limit)
+    decider = Decider(families, chosen_weights, bool(replacement), time_limit)
     loaded = load_corpus(corpus)
     with open_output(output) as stream:
         scored = score_folds(loaded, recipe, split, machine)

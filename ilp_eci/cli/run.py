@@ -49,7 +49,7 @@ def run(
     constraints: shared.Constraints = "all",
     weights: shared.WeightsFile = None,
     weight: shared.WeightSettings = None,
-    replacement: shared.Replacement = True,
+    replacement: shared.Replacement = None,
     time_limit: shared.TimeLimit = DEFAULT_TIME_LIMIT,
     device: shared.DeviceChoice = Device.AUTO,
 ) -> None:

@@ -25,7 +25,8 @@ WeightSettings = Annotated[
     Option("--weight", metavar="NAME=VALUE", help="Set m1, m2, n1, n2, f, t, c or s. Repeatable."),
 ]
 Replacement = Annotated[
-    bool, Option(help="Give a pair the best score that its two events get inside one sentence.")
+    bool | None,
+    Option(help="Give a pair the best score that its two events get inside one sentence."),
 ]
 TimeLimit = Annotated[float, Option(metavar="SECONDS", help="For the solver, on each document.")]
 Output = Annotated[

@@ -46,10 +46,14 @@ def score_folds(
     for fold in track(folds, "Folds"):
         course = Course(trainer, fold_material(fold, examples, split))
         tests = [example for example in examples if example.document.id in fold.test]
-        results = zip(tests, _scores(course, tests), _chains(course, tests), strict=True)
+        scored = score_tests(course, tests)
         course.discard_checkpoints()
-        for example, scores, chains in results:
-            yield Scored(example, scores, describe(example.document, chains))
+        yield from scored
+
+
+def score_tests(course: Course, tests: Sequence[Example]) -> list[Scored]:
+    results = zip(tests, _scores(course, tests), _chains(course, tests), strict=True)
+    return [Scored(e, scores, describe(e.document, chains)) for e, scores, chains in results]
 
 
 def fold_material(fold: Fold, examples: Sequence[Example], split: Split) -> Material:

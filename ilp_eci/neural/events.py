@@ -9,7 +9,9 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import cross_entropy, dropout
 
-from ilp_eci.document import Document, Floats, Ints, Span
+from ilp_eci.annotate.constructions import Statement
+from ilp_eci.annotate.triggers import choose_events
+from ilp_eci.document import Document, Floats, Ints, Span, Token
 from ilp_eci.example import Example
 from ilp_eci.neural.ensemble import Ensemble, Network
 from ilp_eci.neural.inputs import BUCKETS, Bags
@@ -86,22 +88,28 @@ class EventModel(Ensemble):
         )
 
     @torch.no_grad()
-    def find(self, document: Document, positions: Ints, vectors: Floats) -> list[Span]:
+    def find(
+        self, document: Document, positions: Ints, vectors: Floats, statements: Sequence[Statement]
+    ) -> list[Span]:
         words = _Words.of(document, positions, vectors, np.zeros_like(positions))
-        chances = torch.stack([member(words) for member in self]).mean(dim=0).softmax(dim=1)
-        spans: list[Span] = []
-        previous = None
-        for index, chance in zip(positions.tolist(), chances.tolist(), strict=True):
-            token = document.tokens[index]
-            if chance[Tag.OUTSIDE] >= 0.5:
-                previous = None
-                continue
-            if previous == token.sentence and chance[Tag.CONTINUES] > chance[Tag.BEGINS]:
-                spans[-1] = spans[-1][0], token.end
+        logits = torch.stack([member(words) for member in self]).mean(dim=0)
+        chances = dict(zip(positions.tolist(), logits.softmax(dim=1).tolist(), strict=True))
+        inside = {index: 1 - chance[Tag.OUTSIDE] for index, chance in chances.items()}
+        runs: list[list[Token]] = []
+        found = choose_events(document, inside, statements)
+        for index in sorted(found):
+            token, chance = document.tokens[index], chances[index]
+            follows = index - 1 in found and runs[-1][-1].sentence == token.sentence
+            if follows and chance[Tag.CONTINUES] > chance[Tag.BEGINS]:
+                runs[-1].append(token)
             else:
-                spans.append((token.start, token.end))
-            previous = token.sentence
-        return [span for span in spans if any(map(str.isalpha, document.text[slice(*span)]))]
+                runs.append([token])
+        return [(run[0].start, run[-1].end) for run in runs if any(map(_has_content, run))]
+
+
+def _has_content(token: Token) -> bool:
+    """False for the "to" that is left of "led to"."""
+    return token.pos not in {"ADP", "PART", "PUNCT"} and any(map(str.isalpha, token.text))
 
 
 def _tags(example: Example) -> Ints:

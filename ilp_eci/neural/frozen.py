@@ -6,11 +6,15 @@ from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
 
+import numpy as np
 import torch
+from scipy.special import expit, softmax
 
+from ilp_eci.annotate.constructions import find_statements
 from ilp_eci.annotate.coreference import by_confidence
 from ilp_eci.document import Document, Floats, Ints, Mention
 from ilp_eci.example import Example, Material
+from ilp_eci.graph import Polarity
 from ilp_eci.neural import coreference
 from ilp_eci.neural.coreference import CoreferenceModel
 from ilp_eci.neural.events import EventModel
@@ -24,6 +28,8 @@ from ilp_eci.structure import Coreference
 
 # Chosen on held-out topics of ECB+.
 _MERGE_ABOVE = 0.4
+# Reasoning costs N³, and has learned on documents of no more mentions than this.
+_SPAN, _SPAN_STEP = 60, 40
 
 
 @dataclass(frozen=True)
@@ -39,8 +45,10 @@ class NeuralDetector:
         return cls(reader, EventModel.fit(examples, readings, workshop))
 
     def detect(self, document: Document) -> Document:
+        statements = list(find_statements(document))
+
         def find(positions: Ints, vectors: Floats) -> Sequence[Mention]:
-            spans = self.model.find(document, positions, vectors)
+            spans = self.model.find(document, positions, vectors, statements)
             return document.with_mentions([span] for span in spans).mentions
 
         return self.reader.find_mentions(document, find)
@@ -87,6 +95,9 @@ class NeuralResolver:
 class NeuralScorer:
     resolver: NeuralResolver
     model: LinkModel
+    knows_polarity: bool
+    # The scale and shift of the link logit.
+    calibration: tuple[float, float] = (1.0, 0.0)
 
     @classmethod
     def fit(
@@ -101,20 +112,43 @@ class NeuralScorer:
         for example, part in zip(material.training, _parts(material), strict=False):
             inputs = resolver.reader.inputs(example.document)
             lessons.append(Lesson(inputs, resolver.model.probability(inputs, part), example.gold))
-        return cls(resolver, LinkModel.fit(lessons, settings, material.same_stories, workshop))
+        model = LinkModel.fit(lessons, settings, material.same_stories, workshop)
+        return cls(resolver, model, any(each.gold.polarity is not None for each in lessons))
 
     def score(self, document: Document) -> PairScores:
         if not len(document.pairs):
             return NO_PAIRS
         inputs = self.resolver.reader.inputs(document)
-        return self.model.score(inputs, self.resolver.confidence(document))
+        confidence = self.resolver.confidence(document)
+        logits = np.zeros((len(document.pairs), 2 + len(Polarity)), dtype=np.float32)
+        votes = np.zeros(len(document.pairs), dtype=np.float32)
+        for span in _spans(len(document.mentions)):
+            pairs = document.pairs.between(span, span)
+            logits[pairs] += self.model.logits(inputs.part(span, pairs), confidence[pairs])
+            votes[pairs] += 1
+        logits /= votes.clip(min=1)[:, None]
+        scale, shift = self.calibration
+        return PairScores(
+            expit(scale * logits[:, 0] + shift) * (votes > 0),
+            expit(logits[:, 1]),
+            softmax(logits[:, 2:], axis=1) if self.knows_polarity else None,
+        )
 
     def save(self, folder: Path) -> dict[str, Any]:
-        return self.resolver.save(folder) | self.model.save(folder)
+        own = {"polarity": self.knows_polarity, "calibration": self.calibration}
+        return self.resolver.save(folder) | self.model.save(folder) | own
 
     @classmethod
     def load(cls, folder: Path, stored: dict[str, Any], resolver: NeuralResolver) -> "NeuralScorer":
-        return cls(resolver, LinkModel.load(folder, stored, resolver.reader.device))
+        scale, shift = map(float, stored["calibration"])
+        model = LinkModel.load(folder, stored, resolver.reader.device)
+        return cls(resolver, model, bool(stored["polarity"]), (scale, shift))
+
+
+def _spans(mentions: int) -> list[range]:
+    """Overlapping runs of mentions. Beyond one run, only coreference can bring a link."""
+    starts = [*range(0, mentions - _SPAN, _SPAN_STEP), max(mentions - _SPAN, 0)]
+    return [range(start, min(start + _SPAN, mentions)) for start in starts]
 
 
 def _parts(material: Material) -> list[int | None]:

@@ -32,6 +32,12 @@ class Bags:
         buckets = np.array([bucket for item in hashed for bucket in item], dtype=np.int32)
         return cls(buckets, np.array([len(item) for item in hashed], dtype=np.int32))
 
+    def part(self, items: Ints | range) -> "Bags":
+        """`items` must rise."""
+        kept = np.zeros(len(self.sizes), dtype=bool)
+        kept[items] = True
+        return Bags(self.buckets[kept.repeat(self.sizes)], self.sizes[items])
+
     @staticmethod
     def joined(parts: Sequence["Bags"], device: torch.device) -> tuple[Tensor, Tensor]:
         """The two arguments of an `EmbeddingBag`."""
@@ -55,6 +61,20 @@ class Inputs:
         joints = reading.rows(np.array(list(_joints(document)), dtype=np.int64).reshape(-1, 4))
         traits, cues = Bags.of(_traits(document)), Bags.of(_cues(document))
         return cls(reading, document.mention_sentences, traits, cues, joints)
+
+    def part(self, mentions: range, pairs: Ints) -> "Inputs":
+        """Some mentions, and the pairs among them."""
+        joints = self.joints[pairs]
+        words, whole = slice(joints.min(), joints.max() + 1), self.reading
+        reading = Reading(
+            whole.positions[words],
+            whole.words[words],
+            whole.mentions[mentions],
+            whole.attention[pairs],
+            whole.similarity[pairs],
+        )
+        traits, cues = self.traits.part(mentions), self.cues.part(pairs)
+        return Inputs(reading, self.sentences[mentions], traits, cues, joints - words.start)
 
     @property
     def shape(self) -> list[int]:

@@ -1,22 +1,23 @@
-"""Link and direction from progressive reasoning over a frozen encoder's reading."""
+"""Link, direction and polarity from progressive reasoning over a frozen encoder's reading."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import binary_cross_entropy_with_logits, normalize
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, normalize
 
 from ilp_eci.document import Floats
 from ilp_eci.example import Gold
+from ilp_eci.graph import Polarity
 from ilp_eci.neural.embedding import WIDTH, PairEmbedding, word_scale
 from ilp_eci.neural.ensemble import Ensemble, Network
 from ilp_eci.neural.inputs import Batch, Inputs
 from ilp_eci.neural.loop import Schedule, Workshop
 from ilp_eci.neural.reasoning import Layout, ProgressiveReasoning
 from ilp_eci.options import Ablation, NeuralSettings
-from ilp_eci.scoring import PairScores
 
 MEMBERS = 4
 SCHEDULE = Schedule(epochs=6, rate=1e-3, batch_size=1, weight_decay=0.05)
@@ -38,7 +39,7 @@ class Lesson:
 
 class LinkNetwork(Network):
     def __init__(
-        self, shape: Sequence[int], same_stories: bool, ablations: Collection[Ablation]
+        self, shape: Sequence[int], same_stories: bool, ablations: Collection[Ablation] = ()
     ) -> None:
         super().__init__()
         blanking = 0.1 if same_stories else 0.3
@@ -48,13 +49,20 @@ class LinkNetwork(Network):
         self.reasoning = ProgressiveReasoning(WIDTH, _HEADS, ablations, residual=True)
         self.hint = nn.Linear(6, WIDTH)
         self.direction = nn.Linear(WIDTH, 1, bias=False)
+        self.polarity = nn.Linear(WIDTH, len(Polarity))
+        # Added in training for a generous corpus, so that its habit is put down to this.
+        self.generosity = nn.Parameter(torch.randn(WIDTH) / 2)
         guided = Ablation.CAUSALITY_GUIDED_TRAINING not in ablations
         self.depth_weights = _DEPTH_WEIGHTS if guided else (0.0, 0.0, 0.0, 0.0, 1.0)
 
-    def forward(self, batch: Batch, layout: Layout, coreference: Tensor) -> tuple[Tensor, Tensor]:
-        """Link logits at each depth [5, pairs], and direction logits [pairs]."""
+    def forward(
+        self, batch: Batch, layout: Layout, coreference: Tensor, generous: Tensor | None = None
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        """Logits: of a link at each depth [5, pairs], its direction, its polarity [pairs, 3]."""
         same = layout.square(coreference, coreference) + torch.diag_embed(layout.sentences >= 0)
         pairs = self.embedding(batch) + self.chains(_chain_measures(same, layout))
+        if generous is not None:
+            pairs = pairs + generous[layout.pairs[0], None] * self.generosity
         nodes = layout.square(*self.both_ways(pairs).chunk(2, dim=1))
 
         def hint(logits: Tensor) -> Tensor:
@@ -62,30 +70,43 @@ class LinkNetwork(Network):
 
         nodes, logits = self.reasoning(nodes, layout, hint)
         onward, backward = layout.both_ways(nodes)
-        return logits, self.direction(onward - backward).squeeze(1).float()
+        forward = self.direction(onward - backward).squeeze(1)
+        return logits, forward.float(), self.polarity(onward + backward).float()
 
     def loss(self, lessons: Sequence[Lesson]) -> Tensor:
-        def joined(arrays: list[np.ndarray]) -> Tensor:
+        """Documents of unlike size go through apart, or most of the work would be padding."""
+        groups = [list(alike) for _, alike in groupby(lessons, lambda x: len(x).bit_length() // 2)]
+        return torch.stack([len(group) * self._loss(group) for group in groups]).sum() / len(
+            lessons
+        )
+
+    def _loss(self, lessons: Sequence[Lesson]) -> Tensor:
+        def labels(name: str, default: int = 0) -> Tensor:
+            found = [(getattr(lesson.gold, name), len(lesson)) for lesson in lessons]
+            arrays = [np.full(size, default) if given is None else given for given, size in found]
             return torch.from_numpy(np.concatenate(arrays)).float().to(self.device)
 
         inputs = [lesson.inputs for lesson in lessons]
         layout = Layout.of([each.sentences for each in inputs], self.device)
-        coreference = joined([lesson.coreference for lesson in lessons])
-        logits, forward = self(Batch(inputs, self.device), layout, coreference)
-        linked = joined([lesson.gold.linked for lesson in lessons])
-        direction = joined([lesson.gold.direction for lesson in lessons])
+        coreference = torch.from_numpy(np.concatenate([lesson.coreference for lesson in lessons]))
+        generous = torch.tensor([lesson.gold.generous for lesson in lessons], device=self.device)
+        logits, forward, polarities = self(
+            Batch(inputs, self.device), layout, coreference.to(self.device), generous
+        )
+        linked, direction, polarity = labels("linked"), labels("direction"), labels("polarity", -1)
         weights = torch.where(layout.intra[layout.pairs], _INTRA_WEIGHT, 1.0)
         link_loss = binary_cross_entropy_with_logits(
             logits,
             linked.expand_as(logits),
-            weights * logits.new_tensor(self.depth_weights)[:, None],
+            weights * (1 - labels("unsure")) * logits.new_tensor(self.depth_weights)[:, None],
             pos_weight=logits.new_tensor(_POSITIVE_WEIGHT),
             reduction="sum",
         )
         direction_loss = binary_cross_entropy_with_logits(
             forward, (direction > 0).float(), weights * direction.abs(), reduction="sum"
         )
-        return (link_loss + direction_loss) / len(linked)
+        polarity_loss = cross_entropy(polarities, polarity.long(), ignore_index=-1, reduction="sum")
+        return (link_loss + direction_loss + _INTRA_WEIGHT * polarity_loss) / len(linked)
 
 
 def _chain_measures(same: Tensor, layout: Layout) -> Tensor:
@@ -133,9 +154,9 @@ class LinkModel(Ensemble):
         return cls.train_on([course] * MEMBERS, arguments, SCHEDULE.under(settings), workshop)
 
     @torch.no_grad()
-    def score(self, inputs: Inputs, coreference: Floats) -> PairScores:
-        device = self.device
-        given = Batch([inputs], device), Layout.of([inputs.sentences], device)
-        outputs = [member(*given, torch.from_numpy(coreference).to(device)) for member in self]
-        logits = torch.stack([torch.stack([links[-1], forward]) for links, forward in outputs])
-        return PairScores(*logits.mean(dim=0).sigmoid().cpu().numpy())
+    def logits(self, inputs: Inputs, coreference: Floats) -> Floats:
+        """[pairs, 5]: link, direction, and each polarity."""
+        given = Batch([inputs], self.device), Layout.of([inputs.sentences], self.device)
+        outputs = (member(*given, torch.from_numpy(coreference).to(self.device)) for member in self)
+        logits = [torch.column_stack([links[-1], *rest]) for links, *rest in outputs]
+        return torch.stack(logits).mean(dim=0).cpu().numpy()

@@ -1,4 +1,4 @@
-"""PPAT (Liu et al. 2023) as published: a fine-tuned encoder under progressive reasoning."""
+"""PPAT as published: a fine-tuned encoder under progressive reasoning."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace

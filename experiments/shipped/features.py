@@ -1,6 +1,6 @@
 """Rebuild the model that `ilp-eci run --scorer features` uses, and measure its event detector.
 
-python -m experiments.shipped_features
+python -m experiments.shipped.features
 """
 
 import shutil
@@ -44,4 +44,4 @@ if __name__ == "__main__":
     shutil.rmtree(SHIPPED / "features", ignore_errors=True)
     model.save(SHIPPED / "features")
     found = measure_detection([*material.training, *material.coreference])
-    keep("event_detection", {"head words, P/R/F1": str(found)})
+    keep("event_detection_features", {"head words, P/R/F1": str(found)})
