@@ -15,6 +15,7 @@ from ilp_eci.errors import InputError, UsageError
 from ilp_eci.explaining import build_graph
 from ilp_eci.formats.records import read_record
 from ilp_eci.graph import CausalGraph
+from ilp_eci.limits import check_events, check_length
 from ilp_eci.model import SHIPPED, Model
 from ilp_eci.options import (
     DEFAULT_MIN_CONFIDENCE,
@@ -25,10 +26,6 @@ from ilp_eci.options import (
     parse_choice,
     parse_families,
 )
-
-# Every pair of events is scored, so time and memory grow with the square of these.
-MAX_CHARACTERS = 100_000
-MAX_EVENTS = 1_000
 
 
 @dataclass(frozen=True)
@@ -61,17 +58,17 @@ class Pipeline:
             yield self(source.text, id=source.id, events=source.events)
 
     def read(self, text: str, id: str, events: Iterable[Span] | None = None) -> Document:
-        _check_size(id, len(text), MAX_CHARACTERS, "characters")
+        check_length(id, text)
         try:
             text.encode()
         except UnicodeEncodeError as error:
             raise InputError(f"{id}: half of a surrogate pair at offset {error.start}.") from None
         if events is None:
             document = self.model.detector.detect(parse(text, id))
-            _check_size(id, len(document.mentions), MAX_EVENTS, "events")
+            check_events(id, len(document.mentions))
             return document
         spans = sorted({(start, end) for start, end in events})
-        _check_size(id, len(spans), MAX_EVENTS, "events")
+        check_events(id, len(spans))
         for start, end in spans:
             if not 0 <= start < end <= len(text):
                 raise InputError(
@@ -127,8 +124,3 @@ def _load_model(
     if coref is CorefName.LEMMA:
         return model
     return replace(model, resolver=Model.load(SHIPPED / ScorerName.NEURAL, coref, device).resolver)
-
-
-def _check_size(id: str, size: int, limit: int, unit: str) -> None:
-    if size > limit:
-        raise InputError(f"{id} has {size:,} {unit}, and the limit is {limit:,}. Split it up.")

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import ilp_eci
 from ilp_eci import CausalGraph, IlpEciError
-from ilp_eci.pipeline import MAX_CHARACTERS, MAX_EVENTS
+from ilp_eci.limits import MAX_CHARACTERS, MAX_EVENTS
 
 STORY = 'Engineers closed the town\'s bridge because a "main" cable had snapped. Traffic stopped.'
 

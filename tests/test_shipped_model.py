@@ -9,6 +9,7 @@ from spacy.tokens import DocBin
 
 import ilp_eci
 from experiments.shipped import causal_news, marked_texts
+from ilp_eci import limits
 from ilp_eci.model import SHIPPED
 
 TEXT = "The quake caused a fire."
@@ -30,11 +31,11 @@ def stated(graph):
         ("The ferry was delayed due to fog.", {"fog causes delayed"}),
         ("The stoppage led to a shortage of parts.", {"stoppage causes shortage"}),
         ("The leak was caused by corrosion.", {"corrosion causes leak"}),
-        ("A fuse blew at noon. This halted the lifts.", {"blew causes halted"}),
+        ("A relay tripped at noon. This halted the lifts.", {"tripped causes halted"}),
         ("OUTAGE\n\n- The router failed, so calls dropped", {"failed causes dropped"}),
         ("Soaring costs forced the airline to cancel flights.", {"costs causes cancel"}),
         ("The outage wasn't caused by the upgrade.", {"upgrade denied outage"}),
-        ("An early evacuation prevented injuries.", {"evacuation prevents injuries"}),
+        ("A timely warning prevented injuries.", {"warning prevents injuries"}),
         ("Sales rose in May, whereas profits fell.", set()),
         ("He ate breakfast and then drove off.", set()),
         ("Prices have doubled since the museum opened.", set()),
@@ -58,6 +59,12 @@ def test_a_text_without_events_gives_no_links(default, text):
 def test_a_text_of_many_windows_is_read_to_its_end(default):
     filler = "The committee met on Monday, heard a report and adjourned. " * 50
     assert "quake causes fire" in stated(default(filler + TEXT))
+
+
+def test_too_many_events_are_refused_before_their_pairs_are_made(default, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_EVENTS", 20)
+    with pytest.raises(ilp_eci.IlpEciError, match=r"at least \d{2,3} events"):
+        default("They ran, fell, rose and ran. " * 1000)
 
 
 def test_pipe_takes_texts_and_records_with_their_own_events(default):

@@ -18,6 +18,7 @@ from ilp_eci.neural.loop import Schedule, Workshop
 MEMBERS = 4
 SCHEDULE = Schedule(epochs=10, rate=1e-3, batch_size=8, weight_decay=0.05)
 _POSITIVE_WEIGHT = 2.0
+_PAIRS_AT_ONCE = 20_000
 
 
 @dataclass(frozen=True)
@@ -85,5 +86,10 @@ class CoreferenceModel(Ensemble):
     def probability(self, inputs: Inputs, member: int | None = None) -> Floats:
         """Per pair: from all members, or from one."""
         members = list(self) if member is None else [self[member]]
-        batch = Batch([inputs], self.device)
-        return torch.stack([each(batch) for each in members]).mean(dim=0).sigmoid().cpu().numpy()
+        found = np.zeros(len(inputs.ends), dtype=np.float32)
+        for start in range(0, len(found), _PAIRS_AT_ONCE):
+            pairs = np.arange(start, min(start + _PAIRS_AT_ONCE, len(found)))
+            batch = Batch([inputs.part(range(len(inputs.sentences)), pairs)], self.device)
+            logits = torch.stack([each(batch) for each in members]).mean(dim=0)
+            found[pairs] = logits.sigmoid().cpu().numpy()
+        return found

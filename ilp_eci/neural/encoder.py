@@ -10,6 +10,7 @@ from torch.nn.functional import normalize
 
 from ilp_eci.document import Document, Floats, Ints, Mention
 from ilp_eci.errors import UsageError
+from ilp_eci.limits import check_events
 from ilp_eci.neural.device import mixed_precision
 from ilp_eci.neural.pretrained import load_pretrained, longest_input, pack, pieces_of, split_words
 from ilp_eci.neural.reading import MentionFinder, Reading
@@ -84,6 +85,7 @@ class FrozenEncoder:
             words.append(vectors)
             if inside:
                 mentions += inside
+                check_events(document.id, len(mentions))
                 states, attention = _gather(window, document, inside)
                 pooled.append(states.cpu())
                 blocks.append(attention.cpu().numpy())

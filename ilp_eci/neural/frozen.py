@@ -146,7 +146,7 @@ class NeuralScorer:
 
 
 def _spans(mentions: int) -> list[range]:
-    """Overlapping runs of mentions. Beyond one run, only coreference can bring a link."""
+    """Overlapping runs of mentions. A pair that no run holds scores 0."""
     starts = [*range(0, mentions - _SPAN, _SPAN_STEP), max(mentions - _SPAN, 0)]
     return [range(start, min(start + _SPAN, mentions)) for start in starts]
 

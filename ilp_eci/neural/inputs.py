@@ -50,6 +50,7 @@ class Bags:
 class Inputs:
     reading: Reading
     sentences: Ints  # [N]
+    ends: Ints  # [pairs, 2]: the two mentions
     traits: Bags  # of each mention
     cues: Bags  # of each pair
     # [pairs, 4], as rows of `reading.words`: the top of the dependency path from each mention,
@@ -60,10 +61,11 @@ class Inputs:
     def of(cls, document: Document, reading: Reading) -> "Inputs":
         joints = reading.rows(np.array(list(_joints(document)), dtype=np.int64).reshape(-1, 4))
         traits, cues = Bags.of(_traits(document)), Bags.of(_cues(document))
-        return cls(reading, document.mention_sentences, traits, cues, joints)
+        ends = np.column_stack([document.pairs.first, document.pairs.second])
+        return cls(reading, document.mention_sentences, ends, traits, cues, joints)
 
     def part(self, mentions: range, pairs: Ints) -> "Inputs":
-        """Some mentions, and the pairs among them."""
+        """Some mentions, and some pairs among them."""
         joints = self.joints[pairs]
         words, whole = slice(joints.min(), joints.max() + 1), self.reading
         reading = Reading(
@@ -74,7 +76,8 @@ class Inputs:
             whole.similarity[pairs],
         )
         traits, cues = self.traits.part(mentions), self.cues.part(pairs)
-        return Inputs(reading, self.sentences[mentions], traits, cues, joints - words.start)
+        ends = self.ends[pairs] - mentions.start
+        return Inputs(reading, self.sentences[mentions], ends, traits, cues, joints - words.start)
 
     @property
     def shape(self) -> list[int]:
@@ -103,9 +106,7 @@ class Batch:
         self.similarity = joined(reading.similarity for reading in readings).float()
         self.traits = Bags.joined([document.traits for document in documents], device)
         self.cues = Bags.joined([document.cues for document in documents], device)
-        self.first, self.second = shifted(
-            (np.transpose(np.triu_indices(count, k=1)) for count in counts), counts
-        ).unbind(dim=1)
+        self.first, self.second = shifted((d.ends for d in documents), counts).unbind(dim=1)
         self.joints = shifted((d.joints for d in documents), [len(r.words) for r in readings])
 
 
