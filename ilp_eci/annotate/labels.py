@@ -3,6 +3,7 @@
 from ilp_eci.document import Document, Mention
 
 _MOST_WORDS = 8
+_NOUNS = {"NOUN", "PROPN"}
 _SUBJECTS = {"nsubj", "nsubjpass"}
 _COMPLEMENTS = {"dobj", "acomp", "attr", "oprd"}
 _NOUN_PARTS = {"compound", "nummod", "quantmod", "nmod", "neg"}
@@ -18,7 +19,7 @@ def label(document: Document, mention: Mention) -> str:
     """The trigger, then its nearest arguments for as long as there is room. Negation always."""
     head = mention.head
     words = set(mention.tokens) | _trigger_words(document, head)
-    is_noun = document.tokens[head].pos in {"NOUN", "PROPN"}
+    is_noun = document.tokens[head].pos in _NOUNS
     subject = set() if is_noun else _subject(document, head)
     if is_noun:
         wanted = [_noun_phrase(document, head), _phrase_after(document, head)]
@@ -39,11 +40,10 @@ def _trigger_words(document: Document, head: int) -> set[int]:
     """Words without which the label would mislead: "not", "may", "was", "shut *down*"."""
     tokens, words = document.tokens, set()
     verbs = [head]
-    copula = tokens[head].head
-    if tokens[head].dep == "acomp" or (
-        tokens[head].dep == "attr" and _dependents(document, copula, {"neg"})
-    ):
-        verbs.append(copula)
+    if tokens[head].dep in {"acomp", "attr"}:
+        copula = tokens[head].head
+        if tokens[head].pos not in _NOUNS or _dependents(document, copula, {"neg"}):
+            verbs.append(copula)
     for verb in verbs:
         helpers = _dependents(document, verb, {"neg", "prt", "aux", "auxpass"})
         words |= {verb, *(helper for helper in helpers if tokens[helper].tag != "TO")}
