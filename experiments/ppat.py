@@ -31,7 +31,7 @@ SPLITS = Split.DOCUMENT, Split.TOPIC
 SETTINGS = {
     "gpu": NeuralSettings(PPAT_ENCODER),
     "cpu": NeuralSettings(
-        "sentence-transformers/all-MiniLM-L6-v2", epochs=6, learning_rate=2e-4, width=96
+        "sentence-transformers/all-MiniLM-L6-v2", epochs=4, learning_rate=3e-4, width=96
     ),
 }
 

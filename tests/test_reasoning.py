@@ -5,6 +5,7 @@ from torch.testing import assert_close
 
 from ilp_eci.neural import attention
 from ilp_eci.neural.attention import PairwiseAttention
+from ilp_eci.neural.frozen import _spans
 from ilp_eci.neural.reasoning import Layout, ProgressiveReasoning
 from ilp_eci.options import Ablation
 from tests.plain_attention import by_dense_scores, by_loop, dense_masks
@@ -69,3 +70,21 @@ def test_a_batch_gives_what_its_documents_give_alone():
     short, long, nodes = [0, 0, 1], [0, 1, 1, 1, 4], torch.randn(2, 5, 5, 8)
     alone = reasoning(nodes[:1, :3, :3], layout_of(short)), reasoning(nodes[1:], layout_of(long))
     assert_close(reasoning(nodes, layout_of(short, long))[1], torch.cat([a[1] for a in alone], 1))
+
+
+def test_the_intra_layer_by_sentence_equals_the_masked_one():
+    layout = layout_of([0, 1, 0, 0, 2, 1], [3, 3])
+    reasoning = ProgressiveReasoning(8, 2, residual=True).eval()
+    nodes, marks = torch.randn(2, 6, 6, 8), torch.randn(2, 6, 6, 2)
+    masked = reasoning.intra_layer(nodes, marks, layout.intra)
+    expected = torch.where(layout.intra[..., None], masked, nodes)
+    assert_close(reasoning._within_sentences(nodes, marks, layout), expected)
+
+
+@pytest.mark.parametrize("mentions", [2, 19, 20, 60, 61, 100, 101, 999])
+def test_runs_of_mentions_are_short_and_hold_every_near_pair(mentions):
+    spans = _spans(mentions)
+    assert (spans[0].start, spans[-1].stop) == (0, mentions)
+    assert max(map(len, spans)) <= 60
+    assert (len(spans) == 1) == (mentions <= 60)
+    assert all(any(i in s and i + 20 in s for s in spans) for i in range(mentions - 20))

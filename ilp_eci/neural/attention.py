@@ -58,12 +58,14 @@ class PairwiseAttention(nn.Module):
         edges: Tensor,
     ) -> Tensor:
         query = query[:, :, rows]
-        closed = ~(edges[:, None, rows, None, :] & edges[:, None, None, :, :])
+        # Adding minus infinity is several times faster than filling through a mask.
+        barred = torch.where(edges, 0.0, -torch.inf).to(query.dtype)
+        closed = barred[:, None, rows, None, :] + barred[:, None, None, :, :]
         to_ik = einsum("bhijd,bhikd->bhijk", query, keys[0][:, :, rows])
         to_jk = einsum("bhijd,bhjkd->bhijk", query, keys[-1])
         own_key, own_value = (sum(part[:, :, rows] for part in parts) for parts in (keys, values))
-        slots = [to_ik + to_jk] if self.pairwise else [to_ik, to_jk]
-        scores = [slot.masked_fill(closed, -torch.inf) for slot in slots]
+        slots = [to_ik.add_(to_jk)] if self.pairwise else [to_ik, to_jk]
+        scores = [slot.add_(closed) for slot in slots]
         scores.append((query * own_key).sum(dim=-1, keepdim=True).to(to_ik.dtype))
         *weights, own = torch.cat(scores, dim=-1).softmax(dim=-1).split(edges.shape[1], dim=-1)
         return (

@@ -108,7 +108,9 @@ class FrozenEncoder:
         sizes = {token: len(ids) for token, ids in pieces.items()}
         for run in pack((document.sentences[number] for number in sentences), sizes, self.limit):
             states, attention, membership = self._encode([pieces[token] for token in run])
-            yield _Window(np.array(run), (states - self.mean) / self.spread, attention, membership)
+            yield _Window(
+                np.array(run), states.sub_(self.mean).div_(self.spread), attention, membership
+            )
 
     @torch.no_grad()
     def _encode(self, words: Sequence[Sequence[int]]) -> tuple[Tensor, Sequence[Tensor], Tensor]:
@@ -123,7 +125,9 @@ class FrozenEncoder:
                 output_hidden_states=True,
                 output_attentions=True,
             )
-        states = normalize(membership, p=1) @ torch.cat(output.hidden_states).float()
+        # A sparse product: a dense one would cost a twentieth of the encoder itself.
+        pool = normalize(membership, p=1).to_sparse()
+        states = torch.stack([pool @ layer[0].float() for layer in output.hidden_states])
         return states, output.attentions, membership
 
 
@@ -143,12 +147,15 @@ def _gather(
     ]
     words = torch.from_numpy(np.array(chosen)).to(window.states)
     pieces = words[0] @ window.membership
-    attention = torch.cat(
-        [normalize(pieces, p=1) @ layer[0].float() @ pieces.T for layer in window.attention]
-    )
+    # Few pieces belong to a mention, and only their weights are needed.
+    used = pieces.any(dim=0).nonzero().squeeze(1)
+    among = torch.cat([layer[0][:, used[:, None], used] for layer in window.attention]).float()
+    attention = normalize(pieces[:, used], p=1) @ (among @ pieces[:, used].T)
     # Weights span orders of magnitude, and the small ones matter too.
     attention = 0.5 * torch.log1p(100 * attention.permute(1, 2, 0))
-    return normalize(words, p=1, dim=2)[:, None] @ window.states, attention.half()
+    pool = normalize(words, p=1, dim=2).flatten(end_dim=1).to_sparse()
+    states = torch.stack([(pool @ layer).unflatten(0, (3, -1)) for layer in window.states], dim=1)
+    return states, attention.half()
 
 
 def _pair_attention(

@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
+from math import ceil
 from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -29,7 +31,7 @@ from ilp_eci.structure import Coreference
 # Chosen on held-out topics of ECB+.
 _MERGE_ABOVE = 0.4
 # Reasoning costs N³, and has learned on documents of no more mentions than this.
-_SPAN, _SPAN_STEP = 60, 40
+_SPAN, _OVERLAP = 60, 20
 
 
 @dataclass(frozen=True)
@@ -147,8 +149,9 @@ class NeuralScorer:
 
 def _spans(mentions: int) -> list[range]:
     """Overlapping runs of mentions. A pair that no run holds scores 0."""
-    starts = [*range(0, mentions - _SPAN, _SPAN_STEP), max(mentions - _SPAN, 0)]
-    return [range(start, min(start + _SPAN, mentions)) for start in starts]
+    count = max(ceil((mentions - _OVERLAP) / (_SPAN - _OVERLAP)), 1)
+    starts = [number * (mentions - _OVERLAP) // count for number in range(count + 1)]
+    return [range(start, following + _OVERLAP) for start, following in pairwise(starts)]
 
 
 def _parts(material: Material) -> list[int | None]:

@@ -41,6 +41,18 @@ class Layout:
         """(document, first, second) of each unordered pair, in the order of `Document.pairs`."""
         return self.nodes.triu().nonzero().unbind(dim=1)
 
+    @cached_property
+    def by_sentence(self) -> tuple[Tensor, Tensor]:
+        """For each of S sentences, its document [S] and its mentions [S, M], padded with -1."""
+        found = [
+            (document, (row == sentence).nonzero().squeeze(1))
+            for document, row in enumerate(self.sentences.cpu())
+            for sentence in row[row >= 0].unique()
+        ]
+        documents = torch.tensor([document for document, _ in found])
+        members = pad_sequence([each for _, each in found], batch_first=True, padding_value=-1)
+        return documents.to(self.sentences.device), members.to(self.sentences.device)
+
     def both_ways(self, square: Tensor) -> tuple[Tensor, Tensor]:
         document, first, second = self.pairs
         return square[document, first, second], square[document, second, first]
@@ -100,17 +112,28 @@ class ProgressiveReasoning(nn.Module):
         `hint` turns the intra layer's logits into an addition to the cross-sentence nodes.
         """
         logits = [self._classify(nodes)]
-        intra = layout.intra if self.progressive else layout.nodes
         cross = layout.nodes & ~layout.intra if self.progressive else layout.nodes
-        steps = [(self.intra_layer, intra, intra)]
-        steps += [(self.cross_layer, layout.nodes, cross)] * CROSS_STEPS
-        for layer, edges, updated in steps:
+        for step in range(1 + CROSS_STEPS):
             marks = torch.stack([logits[-1].sigmoid(), layout.intra], dim=-1).to(nodes.dtype)
-            nodes = torch.where(updated[..., None], layer(nodes, marks, edges), nodes)
+            if step == 0 and self.progressive:
+                nodes = self._within_sentences(nodes, marks, layout)
+            else:
+                layer = self.cross_layer if step else self.intra_layer
+                nodes = torch.where(cross[..., None], layer(nodes, marks, layout.nodes), nodes)
             logits.append(self._classify(nodes))
-            if hint and layer is self.intra_layer:
+            if hint and step == 0:
                 nodes = nodes + cross[..., None] * hint(logits[-1])
         return self.norm(nodes), torch.stack([each[layout.pairs] for each in logits])
+
+    def _within_sentences(self, nodes: Tensor, marks: Tensor, layout: Layout) -> Tensor:
+        """Each sentence goes through as a small document of its own."""
+        documents, members = layout.by_sentence
+        place = torch.broadcast_tensors(
+            documents[:, None, None], members[:, :, None], members[:, None, :]
+        )
+        edges = Layout(members).nodes
+        updated = self.intra_layer(nodes[place], marks[place], edges)[edges]
+        return nodes.index_put([axis[edges] for axis in place], updated.to(nodes.dtype))
 
     def _classify(self, nodes: Tensor) -> Tensor:
         """Equation 3. A softmax over two classes is the sigmoid of one logit."""
