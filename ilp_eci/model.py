@@ -1,11 +1,11 @@
 """A trained model, and its folder: JSON and safetensors, so that loading one runs no code."""
 
-import hashlib
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
+from pooch import file_hash
 from safetensors import SafetensorError
 
 from ilp_eci.annotate.coreference import LemmaResolver
@@ -47,7 +47,7 @@ class Model:
                     description |= save(scratch)
             files = sorted(file for file in scratch.rglob("*") if file.is_file())
             description["checksums"] = {
-                file.relative_to(scratch).as_posix(): _checksum(file) for file in files
+                file.relative_to(scratch).as_posix(): file_hash(str(file)) for file in files
             }
             (scratch / "model.json").write_text(json.dumps(description, indent=2) + "\n")
 
@@ -60,7 +60,7 @@ class Model:
         stored = read_versioned(folder / "model.json", FORMAT_VERSION)
         try:
             for name, checksum in dict(stored["checksums"]).items():
-                if not (folder / name).is_file() or _checksum(folder / name) != checksum:
+                if not (folder / name).is_file() or file_hash(str(folder / name)) != checksum:
                     raise ValueError(f"{name} is missing, or is not the file that was saved")
             return cls(
                 *_parts(folder, stored, coref, device),
@@ -74,31 +74,27 @@ class Model:
             raise InputError(f"The model in {folder} is damaged: {cause}.") from error
 
 
-def _checksum(file: Path) -> str:
-    with file.open("rb") as stream:
-        return hashlib.file_digest(stream, "sha256").hexdigest()
-
-
 def _parts(
     folder: Path, stored: dict[str, Any], coref: CorefName | None, device: Device
 ) -> tuple[Detector, Resolver, Scorer]:
     name, coref = ScorerName(stored["scorer"]), coref or CorefName(stored["coref"])
     if coref is CorefName.NEURAL and "coreference" not in stored:
         raise UsageError(f"The model in {folder} has no neural coreference. Use --coref lemma.")
-    resolver: Resolver = LemmaResolver()
-    if name is not ScorerName.FEATURES or coref is CorefName.NEURAL:
-        from ilp_eci.neural.device import choose_device
-        from ilp_eci.neural.frozen import NeuralDetector, NeuralResolver, NeuralScorer
+    if name is ScorerName.FEATURES and coref is not CorefName.NEURAL:
+        return EventDetector.load(folder), LemmaResolver(), FeatureScorer.load(folder, stored)
 
-        if name is ScorerName.NEURAL or coref is CorefName.NEURAL:
-            neural = NeuralResolver.load(folder, stored, choose_device(device))
-            resolver = neural if coref is CorefName.NEURAL else resolver
-        if name is ScorerName.NEURAL:
-            detector = NeuralDetector.load(folder, stored, neural.reader)
-            return detector, resolver, NeuralScorer.load(folder, stored, neural)
-        if name is ScorerName.PPAT:
-            from ilp_eci.neural.ppat import PpatScorer
+    from ilp_eci.neural.device import choose_device
+    from ilp_eci.neural.frozen import NeuralDetector, NeuralResolver, NeuralScorer
 
-            scorer = PpatScorer.load(folder, stored, choose_device(device))
-            return EventDetector.load(folder), resolver, scorer
+    where = choose_device(device)
+    if name is ScorerName.NEURAL or coref is CorefName.NEURAL:
+        neural = NeuralResolver.load(folder, stored, where)
+    resolver = neural if coref is CorefName.NEURAL else LemmaResolver()
+    if name is ScorerName.NEURAL:
+        detector = NeuralDetector.load(folder, stored, neural.reader)
+        return detector, resolver, NeuralScorer.load(folder, stored, neural)
+    if name is ScorerName.PPAT:
+        from ilp_eci.neural.ppat import PpatScorer
+
+        return EventDetector.load(folder), resolver, PpatScorer.load(folder, stored, where)
     return EventDetector.load(folder), resolver, FeatureScorer.load(folder, stored)

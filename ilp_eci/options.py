@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import TypeVar
 
-from ilp_eci.errors import unknown_name
+from ilp_eci.errors import UsageError, unknown_name
 
 Choice = TypeVar("Choice", bound=StrEnum)
 
@@ -96,6 +96,11 @@ class NeuralSettings:
 class Machine:
     device: Device = Device.AUTO
     jobs: int | None = None  # by default, one for each core
+
+
+def refuse_evaluation_only(scorer: ScorerName | None, coref: CorefName | None) -> None:
+    if coref is CorefName.GOLD or scorer is ScorerName.EVERY_PAIR:
+        raise UsageError("--coref gold and --scorer every-pair are for `evaluate` only.")
 
 
 def parse_choice(choices: type[Choice], name: str, kind: str) -> Choice:

@@ -25,6 +25,7 @@ from ilp_eci.options import (
     ScorerName,
     parse_choice,
     parse_families,
+    refuse_evaluation_only,
 )
 
 
@@ -109,8 +110,7 @@ def load(
 def _load_model(
     folder: Path | None, scorer: ScorerName | None, coref: CorefName | None, device: Device
 ) -> Model:
-    if coref is CorefName.GOLD or scorer is ScorerName.EVERY_PAIR:
-        raise UsageError("--coref gold and --scorer every-pair are for `evaluate` only.")
+    refuse_evaluation_only(scorer, coref)
     if folder is not None:
         model = Model.load(folder, coref, device)
         if scorer not in (None, model.record["scorer"]):

@@ -1,13 +1,12 @@
 """Parsing a corpus once. Only corpora are cached: `run` keeps no copy of users' text."""
 
-import hashlib
 import json
 from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
 from ilp_eci.annotate.parsing import parse_all
-from ilp_eci.cache import cache_folder
+from ilp_eci.cache import cache_folder, fingerprint
 from ilp_eci.corpora.corpus import LabelledText
 from ilp_eci.document import Document, Token
 from ilp_eci.example import Example
@@ -21,7 +20,8 @@ _REVISION = 1
 
 def parse_examples(texts: Sequence[LabelledText], mentions: MentionSet) -> list[Example]:
     parser = [_REVISION, version("spacy")]
-    paths = [_path([parser, text.text, text.sentences]) for text in texts]
+    keys = (fingerprint(parser, text.text, text.sentences) for text in texts)
+    paths = [cache_folder() / "parses" / f"{key}.json" for key in keys]
     documents = [_recall(text, path) for text, path in zip(texts, paths, strict=True)]
     missing = [index for index, document in enumerate(documents) if document is None]
     if missing:
@@ -35,11 +35,6 @@ def parse_examples(texts: Sequence[LabelledText], mentions: MentionSet) -> list[
         for text, document in zip(texts, documents, strict=True)
         if document is not None
     ]
-
-
-def _path(identity: object) -> Path:
-    digest = hashlib.sha256(json.dumps(identity).encode()).hexdigest()
-    return cache_folder() / "parses" / f"{digest[:32]}.json"
 
 
 def _recall(text: LabelledText, path: Path) -> Document | None:

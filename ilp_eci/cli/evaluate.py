@@ -9,10 +9,11 @@ from rich.table import Column, Table
 from typer import Argument, Option
 
 from ilp_eci.cli import shared
-from ilp_eci.cli.output import check_output, choose_format, notice, open_output
+from ilp_eci.cli.output import check_output, choose_format, notice
 from ilp_eci.cli.recipe import with_recipe
 from ilp_eci.errors import UsageError
 from ilp_eci.formats.reports import console_on
+from ilp_eci.formats.writing import open_output
 from ilp_eci.options import (
     DEFAULT_TIME_LIMIT,
     Device,

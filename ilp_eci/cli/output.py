@@ -7,10 +7,7 @@ from pathlib import Path
 from ilp_eci.errors import UsageError
 from ilp_eci.formats import writing
 from ilp_eci.formats.wording import printable
-from ilp_eci.formats.writing import open_output
 from ilp_eci.options import Format
-
-__all__ = ["METRIC_FORMATS", "check_output", "choose_format", "notice", "open_output"]
 
 METRIC_FORMATS = (Format.TABLE, Format.JSON)
 

@@ -10,7 +10,7 @@ from ilp_eci.cli import shared
 from ilp_eci.cli.output import notice
 from ilp_eci.cli.recipe import with_recipe
 from ilp_eci.errors import UsageError
-from ilp_eci.options import CorefName, Device, ScorerName
+from ilp_eci.options import Device, refuse_evaluation_only
 from ilp_eci.recipe import Recipe
 
 
@@ -23,8 +23,7 @@ def train(
     jobs: shared.Jobs = None,
 ) -> None:
     """Train a model for `run --model`. Run it again after an interruption, and it resumes."""
-    if recipe.coref is CorefName.GOLD or recipe.scorer is ScorerName.EVERY_PAIR:
-        raise UsageError("--coref gold and --scorer every-pair are for `evaluate` only.")
+    refuse_evaluation_only(recipe.scorer, recipe.coref)
     if output.exists() and (not output.is_dir() or any(output.iterdir())):
         raise UsageError(f"{output} is in use, and would be overwritten. Name a new folder.")
     # A place that cannot be written must show now, and not after hours of training.
