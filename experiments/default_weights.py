@@ -11,7 +11,7 @@ from dataclasses import asdict, fields
 
 from experiments.results import keep
 from ilp_eci.constraints import Weights
-from ilp_eci.corpora.eventstoryline import load_corpus
+from ilp_eci.corpora.loading import load_corpus
 from ilp_eci.decision import Decider
 from ilp_eci.evaluation.crossvalidate import score_folds
 from ilp_eci.evaluation.report import Report

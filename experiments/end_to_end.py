@@ -15,7 +15,7 @@ from ilp_eci.annotate.constructions import find_statements
 from ilp_eci.annotate.corpus_parses import parse_examples
 from ilp_eci.annotate.describe import describe
 from ilp_eci.constraints.weights import default_weights
-from ilp_eci.corpora.eventstoryline import load_corpus
+from ilp_eci.corpora.loading import load_corpus
 from ilp_eci.decision import Decider
 from ilp_eci.document import Document
 from ilp_eci.evaluation.crossvalidate import fold_material, score_tests

@@ -12,7 +12,7 @@ import pulp
 
 from experiments.results import keep
 from ilp_eci.constraints import Weights, build_program
-from ilp_eci.corpora.eventstoryline import load_corpus
+from ilp_eci.corpora.loading import load_corpus
 from ilp_eci.evaluation.crossvalidate import score_folds
 from ilp_eci.inference import solve
 from ilp_eci.options import CorefName, FamilyName, ScorerName, Split

@@ -38,7 +38,7 @@ SETTINGS = {
 
 def prepare() -> None:
     from ilp_eci.annotate.corpus_parses import parse_examples
-    from ilp_eci.corpora.eventstoryline import load_corpus
+    from ilp_eci.corpora.loading import load_corpus
     from ilp_eci.evaluation.folds import make_folds
 
     corpus = load_corpus("esl")

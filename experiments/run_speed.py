@@ -15,7 +15,7 @@ import torch
 import ilp_eci
 from experiments.results import keep
 from ilp_eci.annotate.parsing import english
-from ilp_eci.corpora.eventstoryline import load_corpus
+from ilp_eci.corpora.loading import load_corpus
 from ilp_eci.formats.reports import write_table
 from ilp_eci.neural.pretrained import load_pretrained
 from ilp_eci.recipe import FROZEN_ENCODER

@@ -7,7 +7,7 @@ import pytest
 import ilp_eci
 from ilp_eci.annotate.parsing import english
 from ilp_eci.cli import main
-from ilp_eci.corpora.eventstoryline import load_corpus
+from ilp_eci.corpora.loading import load_corpus
 from ilp_eci.resources import catalogue
 from tests.tiny_corpus import write_corpus
 from tests.tiny_encoder import write_encoder

@@ -5,7 +5,7 @@ import pytest
 from ilp_eci.annotate.corpus_parses import parse_examples
 from ilp_eci.corpora.cat import read_cat
 from ilp_eci.corpora.detokenize import detokenize
-from ilp_eci.corpora.eventstoryline import load_corpus
+from ilp_eci.corpora.loading import load_corpus
 from ilp_eci.corpora.meci import read_meci
 from ilp_eci.corpora.statistics import count
 from ilp_eci.errors import InputError

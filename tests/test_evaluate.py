@@ -11,7 +11,7 @@ import pytest
 
 from ilp_eci.annotate.corpus_parses import parse_examples
 from ilp_eci.annotate.parsing import english
-from ilp_eci.corpora.eventstoryline import load_corpus
+from ilp_eci.corpora.loading import load_corpus
 from ilp_eci.decision import Decider
 from ilp_eci.evaluation.crossvalidate import score_folds
 from ilp_eci.evaluation.folds import make_folds

@@ -7,7 +7,7 @@ from threading import Thread
 
 import pytest
 
-from ilp_eci.corpora.eventstoryline import load_corpus
+from ilp_eci.corpora.loading import load_corpus
 from ilp_eci.errors import ResourceError
 from ilp_eci.resources import catalogue
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from experiments.results import keep
 from ilp_eci.annotate.events import EventDetector
-from ilp_eci.corpora.eventstoryline import load_corpus
+from ilp_eci.corpora.loading import load_corpus
 from ilp_eci.evaluation.metrics import Counts
 from ilp_eci.example import Example
 from ilp_eci.model import SHIPPED

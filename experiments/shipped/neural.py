@@ -20,7 +20,7 @@ from experiments.shipped import causal_news, marked_texts
 from ilp_eci.annotate.corpus_parses import parse_examples
 from ilp_eci.annotate.parsing import parse
 from ilp_eci.constraints import Weights
-from ilp_eci.corpora.eventstoryline import load_corpus
+from ilp_eci.corpora.loading import load_corpus
 from ilp_eci.document import Document
 from ilp_eci.example import Example, Material
 from ilp_eci.model import SHIPPED, Model

@@ -62,7 +62,7 @@ def verify(names: Names = None) -> None:
 def count(corpus: Annotated[str, typer.Argument(help=CORPUS_HELP)]) -> None:
     """Count a corpus's documents, mentions, pairs and links."""
     from ilp_eci.corpora import statistics
-    from ilp_eci.corpora.eventstoryline import load_corpus
+    from ilp_eci.corpora.loading import load_corpus
 
     for name, number in statistics.count(load_corpus(corpus)).items():
         print(f"{number:>8,}  {name}")

@@ -56,7 +56,7 @@ def evaluate(
     machine = shared.prepare_machine(device, jobs, recipe.needs_torch)
 
     from ilp_eci.constraints.weights import default_weights
-    from ilp_eci.corpora.eventstoryline import load_corpus
+    from ilp_eci.corpora.loading import load_corpus
     from ilp_eci.decision import Decider
     from ilp_eci.evaluation.crossvalidate import score_folds
     from ilp_eci.evaluation.report import Report

@@ -31,7 +31,7 @@ def train(
     TemporaryDirectory(dir=output.resolve().parent).cleanup()
     machine = shared.prepare_machine(device, jobs, recipe.needs_torch)
 
-    from ilp_eci.corpora.eventstoryline import load_corpus
+    from ilp_eci.corpora.loading import load_corpus
     from ilp_eci.training import Course, Trainer, whole_material
 
     loaded = [load_corpus(name) for name in corpora]

@@ -1,12 +1,12 @@
 """A labelled corpus as read from disk, before parsing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from ilp_eci.document import Document, Span
 from ilp_eci.example import Example, Gold
-from ilp_eci.options import MentionSet
+from ilp_eci.options import MentionSet, Split
 
 _CLASSES_GAO_EXCLUDES = ("ASPECTUAL", "CAUSATIVE", "PERCEPTION", "REPORTING")
 
@@ -64,3 +64,8 @@ class Corpus:
     development_topics: frozenset[str]
     # Further texts, labelled with events and coreference but not with causal links.
     coreference_texts: tuple[LabelledText, ...] = ()
+    splits: tuple[Split, ...] = (Split.TOPIC, Split.DOCUMENT, Split.DEVELOPMENT)  # default first
+    fold_count: int = 5
+    has_chains: bool = True  # whether coreference is labelled
+    intra_only: bool = False  # only pairs inside a sentence are learned and scored
+    dropped: dict[str, int] = field(default_factory=dict)  # what the reader left out, by reason

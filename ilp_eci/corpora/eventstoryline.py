@@ -16,12 +16,7 @@ _DIRECTIONS = {"PRECONDITION": 1, "FALLING_ACTION": -1, "null": 0}
 _DEVELOPMENT_TOPICS = frozenset({"37", "41"})
 
 
-def load_corpus(name_or_path: str) -> Corpus:
-    """The pinned corpus for "esl"; otherwise a clone or zip archive of its repository, as it is."""
-    if name_or_path == "esl":
-        source = catalogue.CORPUS.get()
-    elif not (source := Path(name_or_path)).exists():
-        raise InputError(f"{source}: no such file or folder. Give 'esl' or the path of a copy.")
+def read_eventstoryline(source: Path) -> Corpus:
     files = catalogue.read_corpus_files(source)
     for part in catalogue.ESL_TEXTS, catalogue.ESL_LINKS, catalogue.ECB_TEXTS:
         if not any(path.startswith(part) for path in files):
