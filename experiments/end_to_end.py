@@ -43,7 +43,7 @@ def count(example: Example, detected: Document, links: np.ndarray) -> Counts:
     met = set()
     for pair in np.flatnonzero(links):
         ends = product(matches[pairs.first[pair]], matches[pairs.second[pair]])
-        candidates = [gold.pairs.index[one, other] for one, other in ends if one != other]
+        candidates = [gold.pairs.number(one, other) for one, other in ends if one != other]
         met.update([found for found in candidates if example.gold.linked[found]][:1])
     return Counts(len(met), int(links.sum()), int(example.gold.linked.sum()))
 

@@ -1,23 +1,28 @@
 """A parsed document and its event mentions: all that a predictor ever sees."""
 
 from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from ilp_eci.errors import InputError
 
 Floats = NDArray[np.floating]
 Ints = NDArray[np.integer]
 Mask = NDArray[np.bool_]
-Scalar = TypeVar("Scalar", bound=np.generic)
 
 # Character offsets: start inclusive, end exclusive.
 Span = tuple[int, int]
+
+# In an article, every two mentions are a pair. In a longer text, that would cost N².
+ALL_PAIRS_UP_TO = 300
+REACH = 60
+_FAR_NAMESAKES = 3
 
 
 class Token(NamedTuple):
@@ -94,6 +99,16 @@ class Document:
         found = self.mentions[mention]
         return " ".join(self.text[found.start : found.end].split())
 
+    def mentions_headed_in(self, tokens: Iterable[int]) -> tuple[int, ...]:
+        return tuple(sorted(mention for token in tokens for mention in self._headed.get(token, ())))
+
+    @cached_property
+    def _headed(self) -> dict[int, list[int]]:
+        headed = defaultdict(list)
+        for index, mention in enumerate(self.mentions):
+            headed[mention.head].append(index)
+        return headed
+
     @cached_property
     def children(self) -> list[list[int]]:
         children: list[list[int]] = [[] for _ in self.tokens]
@@ -122,21 +137,40 @@ class Document:
 
     @cached_property
     def pairs(self) -> "Pairs":
-        return Pairs(self.mention_sentences)
+        if len(self.mentions) <= ALL_PAIRS_UP_TO:
+            return Pairs.all(self.mention_sentences)
+        return Pairs.nearby(self.mention_sentences, [head.lemma for head in self.heads])
 
 
 class Pairs:
-    """The unordered pairs of N mentions. Everything about pairs is a vector in this order."""
+    """Unordered pairs of mentions, sorted. Everything about pairs is a vector in this order."""
 
-    def __init__(self, sentences: Ints) -> None:
-        self.mention_count = len(sentences)
-        self.first, self.second = np.triu_indices(self.mention_count, k=1)
-        self.distance: Ints = np.abs(sentences[self.first] - sentences[self.second])
+    def __init__(self, sentences: Ints, first: Ints, second: Ints) -> None:
+        self.sentences, self.mention_count = sentences, len(sentences)
+        self.first, self.second = first, second
+        self.distance: Ints = np.abs(sentences[first] - sentences[second])
         self.intra: Mask = self.distance == 0
-        # [N, N]: the number of the pair of two mentions, in either order; -1 on the diagonal.
-        self.index = np.full((self.mention_count, self.mention_count), -1)
-        self.index[self.first, self.second] = np.arange(len(self))
-        self.index[self.second, self.first] = np.arange(len(self))
+        # The last key is past every pair, so that a search always lands somewhere.
+        self._keys = np.append(first * len(sentences) + second, len(sentences) ** 2)
+
+    @classmethod
+    def all(cls, sentences: Ints) -> "Pairs":
+        return cls(sentences, *np.triu_indices(len(sentences), k=1))
+
+    @classmethod
+    def nearby(cls, sentences: Ints, lemmas: Sequence[str]) -> "Pairs":
+        """Those within REACH mentions, and a few farther ones that could be of one event."""
+        count = len(sentences)
+        first, second = runs(np.arange(count) + 1, np.minimum(np.arange(count) + REACH, count))
+        earlier: dict[str, list[int]] = defaultdict(list)
+        far = []
+        for mention, lemma in enumerate(lemmas):
+            beyond = bisect_right(earlier[lemma], mention - REACH)
+            namesakes = earlier[lemma][max(beyond - _FAR_NAMESAKES, 0) : beyond]
+            far += [other * count + mention for other in namesakes]
+            earlier[lemma].append(mention)
+        keys = np.sort(np.append(first * count + second, np.array(far, dtype=np.int64)))
+        return cls(sentences, *np.divmod(keys, count))
 
     def __len__(self) -> int:
         return len(self.first)
@@ -144,21 +178,52 @@ class Pairs:
     def __iter__(self) -> Iterator[tuple[int, int]]:
         return zip(self.first.tolist(), self.second.tolist(), strict=True)
 
+    def subset(self, pairs: Ints) -> "Pairs":
+        """`pairs` must rise."""
+        return Pairs(self.sentences, self.first[pairs], self.second[pairs])
+
+    def number(self, one: ArrayLike, other: ArrayLike) -> Ints:
+        """The pair of two mentions, in either order, or -1 if they are none. It broadcasts."""
+        keys = np.minimum(one, other) * self.mention_count + np.maximum(one, other)
+        place = np.searchsorted(self._keys, keys)
+        return np.where(self._keys[place] == keys, place, -1)
+
     def ends_in(self, mentions: Mask) -> Ints:
         """How many of each pair's two ends are among `mentions`."""
         return mentions[self.first].astype(np.int64) + mentions[self.second]
 
     def between(self, some: Sequence[int] | Ints, others: Sequence[int] | Ints) -> Ints:
         """The pairs with one end in each group."""
-        found = np.unique(self.index[np.ix_(np.asarray(some, int), np.asarray(others, int))])
+        found = np.unique(self.number(np.asarray(some, int)[:, None], np.asarray(others, int)))
         return found[found >= 0]
 
-    def of(self, matrix: NDArray[Scalar]) -> NDArray[Scalar]:
-        """The entries of an [N, N] matrix above its diagonal, as a pair vector."""
-        return matrix[self.first, self.second]
+    def partners(self, mentions: Ints) -> tuple[Ints, Ints]:
+        """Each mention that one of these is paired with: its place in `mentions`, and the other."""
+        ends = np.concatenate([self.second, self.first])
+        order = np.argsort(ends, kind="stable")
+        bounds = np.searchsorted(ends[order], np.arange(self.mention_count + 1))
+        places, found = runs(bounds[mentions], bounds[mentions + 1])
+        return places, np.concatenate([self.first, self.second])[order[found]]
 
-    def square(self, values: NDArray[Scalar]) -> NDArray[Scalar]:
-        """A pair vector as a symmetric [N, N] matrix with a zero diagonal."""
-        matrix = np.zeros(self.index.shape, dtype=values.dtype)
-        matrix[self.first, self.second] = matrix[self.second, self.first] = values
-        return matrix
+    def triangles(self) -> Ints:
+        """[T, 3]: the pairs ab, ac and bc of each three mentions that are all paired."""
+        ab, ac = runs(np.arange(len(self)) + 1, np.searchsorted(self.first, self.first, "right"))
+        bc = self.number(self.second[ab], self.second[ac])
+        return np.column_stack([ab, ac, bc])[bc >= 0]
+
+    def products(self, vectors: Floats) -> Floats:
+        """From a vector for each mention, the dot product of each pair's two."""
+        found = np.zeros(len(self), dtype=vectors.dtype)
+        for start in range(0, self.mention_count, ALL_PAIRS_UP_TO):
+            own = slice(*np.searchsorted(self.first, [start, start + ALL_PAIRS_UP_TO]))
+            others, column = np.unique_inverse(self.second[own])
+            block = vectors[start : start + ALL_PAIRS_UP_TO] @ vectors[others].T
+            found[own] = block[self.first[own] - start, column]
+        return found
+
+
+def runs(starts: Ints, stops: Ints) -> tuple[Ints, Ints]:
+    """The ranges from `starts` to `stops`, end to end: each value's range, and the value."""
+    sizes = stops - starts
+    owners = np.repeat(np.arange(len(sizes)), sizes)
+    return owners, np.arange(len(owners)) + (stops - sizes.cumsum())[owners]

@@ -56,6 +56,7 @@ class MentionSet(StrEnum):
 class Split(StrEnum):
     TOPIC = "topic"
     DOCUMENT = "document"
+    GIVEN = "given"
     DEVELOPMENT = "development"
 
 

@@ -34,17 +34,18 @@ class MentionRelation:
 
 @dataclass(frozen=True)
 class Structure:
-    """Per mention: its sentence d, its chain, and whether it is in the paper's sets Λ and S."""
+    """Per mention: its chain, and whether it is in the paper's sets Λ and S."""
 
-    sentences: Ints
+    pairs: Pairs
     chains: Ints
     main: Mask
     syntactic: Mask
     relations: tuple[MentionRelation, ...] = ()
 
-    @cached_property
-    def pairs(self) -> Pairs:
-        return Pairs(self.sentences)
+    @property
+    def sentences(self) -> Ints:
+        """Per mention: the paper's d."""
+        return self.pairs.sentences
 
     @cached_property
     def opening(self) -> Mask:

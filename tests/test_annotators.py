@@ -80,10 +80,10 @@ def test_lemma_coreference_and_the_sets_of_the_paper():
 
 
 def test_main_events_go_by_size_then_confidence_then_position():
-    labels, pairs = "abbccddd", Pairs(np.arange(8))
+    labels, pairs = "abbccddd", Pairs.all(np.arange(8))
     assert np.flatnonzero(main_mentions(from_labels(labels), pairs)).tolist() == [1, 2, 5, 6, 7]
     confidence = np.full(len(pairs), 0.6)
-    confidence[pairs.index[3, 4]] = 0.9
+    confidence[pairs.number(3, 4)] = 0.9
     chosen = main_mentions(from_labels(labels, confidence), pairs)
     assert np.flatnonzero(chosen).tolist() == [3, 4, 5, 6, 7]
 

@@ -43,8 +43,8 @@ def test_a_long_document_is_read_whole_in_windows(encoder):
     document = marked("The [storm] ruined the homes.\n\n" * 30)
     _, reading = encoder.read(document)
     assert reading.positions.tolist() == list(range(len(document.tokens)))
-    assert reading.attention[document.pairs.index[0, 1]].all()
-    assert not reading.attention[document.pairs.index[0, 29]].any()
+    assert reading.attention[document.pairs.number(0, 1)].all()
+    assert not reading.attention[document.pairs.number(0, 29)].any()
 
 
 def test_mentions_found_during_the_pass_are_read_as_given_ones_are(encoder):

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from ilp_eci.constraints import Weights, build_program
+from ilp_eci.document import Pairs
 from ilp_eci.inference import Status, search, solve
 from ilp_eci.options import FamilyName
 from ilp_eci.structure import MentionRelation, Sense, Structure
@@ -23,7 +24,7 @@ def random_problem(seed, size):
 
     chains = rng.integers(0, size, size)
     structure = Structure(
-        sentences=np.sort(rng.integers(0, 4, size)),
+        pairs=Pairs.all(np.sort(rng.integers(0, 4, size))),
         chains=chains,
         main=np.isin(chains, rng.integers(0, size + 1, rng.integers(3))),
         syntactic=rng.random(size) < 0.3,
@@ -102,7 +103,7 @@ def test_the_optimum_is_that_of_the_literal_model(families):
 
 def one_sentence(size, *relations):
     nobody = np.zeros(size, dtype=bool)
-    return Structure(np.zeros(size, dtype=int), np.arange(size), nobody, nobody, relations)
+    return Structure(Pairs.all(np.zeros(size, int)), np.arange(size), nobody, nobody, relations)
 
 
 def test_contingency_outranks_comparison_and_transitivity():

@@ -121,12 +121,12 @@ def test_marked_texts_give_links_chains_and_polarity(tmp_path):
     (example,) = marked_texts.read_examples(tmp_path)
     document, gold = example.document, example.gold
     assert [head.text for head in document.heads] == ["fire", "blast", "Rain", "stopped", "blaze"]
-    labelled = document.pairs.index[[0, 2], [1, 4]]
+    labelled = document.pairs.number([0, 2], [1, 4])
     assert (gold.direction[labelled].tolist(), gold.polarity[labelled].tolist()) == (
         [-1, 1],
         [0, 1],
     )
-    assert gold.unsure.nonzero()[0].tolist() == document.pairs.index[[0, 1], [2, 4]].tolist()
+    assert gold.unsure.nonzero()[0].tolist() == document.pairs.number([0, 1], [2, 4]).tolist()
 
 
 def test_news_spans_are_found_in_both_spellings(tmp_path):

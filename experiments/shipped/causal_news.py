@@ -74,7 +74,7 @@ def as_example(sentence: Sentence, document: Document) -> Example:
             unsure[pairs.between(causes, effects)] = True
             cause, effect = _topmost(document, causes), _topmost(document, effects)
             if cause != effect:
-                direction[pairs.index[cause, effect]] = 1 if cause < effect else -1
+                direction[pairs.number(cause, effect)] = 1 if cause < effect else -1
     linked = direction != 0
     chains, polarity = np.arange(len(document.mentions)), np.where(linked, 0, -1)
     gold = Gold(linked, direction, chains, polarity=polarity, unsure=unsure & ~linked)

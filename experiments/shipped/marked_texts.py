@@ -51,7 +51,7 @@ def _gold(document: Document, names: list[str], links: list[list[str]]) -> Gold:
     unsure = np.zeros(len(pairs), dtype=bool)
     for one, kind, other in links:
         cause, effect = names.index(one), names.index(other)
-        pair = pairs.index[cause, effect]
+        pair = pairs.number(cause, effect)
         direction[pair] = 1 if cause < effect else -1
         polarity[pair] = list(Polarity).index(Polarity(kind))
         # The link holds for the other mentions of both events, but the text does not make it there.

@@ -9,17 +9,17 @@ from ilp_eci.structure import Coreference, MentionRelation, Structure
 
 
 def describe(document: Document, coreference: Coreference) -> Structure:
-    def mentions_in(tokens: frozenset[int]) -> tuple[int, ...]:
-        return tuple(i for i, mention in enumerate(document.mentions) if mention.head in tokens)
-
     return Structure(
-        sentences=document.mention_sentences,
+        pairs=document.pairs,
         chains=coreference.chains,
         main=main_mentions(coreference, document.pairs),
         syntactic=np.array([_is_foregrounded(head) for head in document.heads], dtype=bool),
         relations=tuple(
             MentionRelation(
-                found.sense, found.connective, mentions_in(found.arg1), mentions_in(found.arg2)
+                found.sense,
+                found.connective,
+                document.mentions_headed_in(found.arg1),
+                document.mentions_headed_in(found.arg2),
             )
             for found in find_relations(document)
         ),

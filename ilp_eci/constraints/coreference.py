@@ -14,6 +14,8 @@ def apply(program: Program, structure: Structure, weights: Weights) -> None:
     pairs, coreferent = structure.pairs, structure.coreferent
     program.add_gain(FAMILY, "both are mentions of one event", -(1 - weights.c) * coreferent)
     # For each i ≡ j and third mention k, c1 + c2 is |x_ik - x_jk|.
-    sides = np.stack([pairs.index[pairs.first[coreferent]], pairs.index[pairs.second[coreferent]]])
+    same = np.stack([pairs.first[coreferent], pairs.second[coreferent]])
+    place, third = pairs.partners(same[0])
+    sides = pairs.number(same[:, place], third)
     program.agreements = sides[:, (sides >= 0).all(axis=0)]
     program.disagreement_cost = weights.c

@@ -82,15 +82,8 @@ class Program:
 
     def triangles(self, links: Mask) -> Ints:
         """[T, 3]: the triples of links that break equation 6."""
-        pairs = self.pairs
-        exposed = np.flatnonzero(links & (pairs.ends_in(self.intransitive) == 2))
-        first, second = pairs.first[exposed], pairs.second[exposed]
-        later = np.zeros(pairs.index.shape, dtype=bool)
-        later[first, second] = True
-        side, third = np.nonzero(later[first] & later[second])
-        found = np.column_stack(
-            [exposed[side], pairs.index[first[side], third], pairs.index[second[side], third]]
-        )
+        exposed = np.flatnonzero(links & (self.pairs.ends_in(self.intransitive) == 2))
+        found = exposed[self.pairs.subset(exposed).triangles()]
         return found[~self.in_requirement[found].all(axis=1)]
 
     def allows(self, links: Mask) -> bool:

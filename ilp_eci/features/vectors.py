@@ -41,7 +41,7 @@ def _has_header(path: Path) -> bool:
 
 def distances(document: Document, vectors: WordVectors) -> Iterator[Features]:
     unit = normalize(vectors([head.text.lower() for head in document.heads]))
-    cosine = 1 - document.pairs.of(unit @ unit.T)
+    cosine = 1 - document.pairs.products(unit)
     euclidean = np.sqrt(2 * cosine.clip(min=0))
     for one, other in zip(cosine.tolist(), euclidean.tolist(), strict=True):
         yield {"cosine distance": one, "euclidean distance": other}

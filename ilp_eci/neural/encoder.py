@@ -168,13 +168,12 @@ def _pair_attention(
         members = np.flatnonzero((start <= order) & (order < start + len(block)))
         first, second = (members[side] for side in np.triu_indices(len(members), k=1))
         one, other = order[first] - start, order[second] - start
-        found[document.pairs.index[first, second]] = np.hstack(
-            [block[one, other], block[other, one]]
-        )
+        pairs = document.pairs.number(first, second)
+        found[pairs[pairs >= 0]] = np.hstack([block[one, other], block[other, one]])[pairs >= 0]
         start += len(block)
     return found
 
 
 def _pair_similarity(document: Document, states: Tensor) -> Floats:
     unit = normalize(states.flatten(end_dim=1), dim=2)
-    return np.stack([document.pairs.of((x @ x.T).half().numpy()) for x in unit], axis=1)
+    return np.stack([document.pairs.products(x).astype(np.float16) for x in unit.numpy()], axis=1)
