@@ -1,20 +1,73 @@
 """Bytes to text."""
 
+import re
+from codecs import BOM_UTF16_BE, BOM_UTF16_LE
+from collections.abc import Iterator
+from io import TextIOWrapper
+from math import inf
+from typing import NamedTuple
+
 from charset_normalizer import from_bytes
 
 from ilp_eci.errors import InputError
+from ilp_eci.formats.file_types import refuse_other_types
+from ilp_eci.formats.opening import HEAD_BYTES, OpenFile
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_NOT_TEXT = ("%PDF-", "{\\rtf")
+# UTF-8's accents, quotes, dashes and emoji, as Windows-1252 shows them.
+_MOJIBAKE = re.compile("[ÂÃ][\xa0-\xbf]|â€|ðŸ|^ï»¿")
+
+
+class Line(NamedTuple):
+    number: int
+    text: str  # with its line end. If there is a fault, only its ASCII can be trusted
+    fault: str = ""  # reads on from "The line"
 
 
 def decode(content: bytes, name: str) -> str:
-    match = from_bytes(
-        content, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False
-    ).best()
-    text = None if match is None else str(match)
-    if text is None or text.startswith(_NOT_TEXT):
-        raise InputError(f"{name} is not plain text in a known encoding. Save it as UTF-8 text.")
-    if "\0" in text:
-        raise InputError(f"{name} is not plain text: it holds NUL bytes. Save it as UTF-8 text.")
+    refuse_other_types(content[:HEAD_BYTES], name)
+    text, fault = _decode(content)
+    if fault := fault or _nul_fault(text):
+        raise InputError(f"{name} {fault}")
     return text
+
+
+def read_lines(file: OpenFile, longest: int) -> Iterator[Line]:
+    """Each line is decoded by itself, so that one stray byte says nothing about the others."""
+    wide = file.head.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
+    # Latin-1 hands the bytes on as they are.
+    reader = TextIOWrapper(file.stream, "utf-16" if wide else "latin-1", "replace", newline="")
+    number, skipping = 0, False
+    while text := reader.readline(longest + 1):
+        if skipping:
+            skipping = not text.endswith(("\r", "\n"))
+            continue
+        number, fault = number + 1, ""
+        if len(text) > longest:
+            skipping = not text.endswith(("\r", "\n"))
+            fault = "is too long for one document. Split it up."
+        elif not wide and not text.isascii():
+            text, fault = _decode(text.encode("latin-1"))
+        yield Line(number, text, fault or _nul_fault(text))
+
+
+def _decode(content: bytes) -> tuple[str, str]:
+    # Whatever decodes is taken, in our order. Left to judge by looks, the library reads short
+    # UTF-8 with emoji as Windows-1252.
+    matches = from_bytes(
+        content,
+        steps=1,
+        chunk_size=1,
+        threshold=inf,
+        cp_isolation=_ENCODINGS,
+        preemptive_behaviour=False,
+    )
+    match = min(matches, key=lambda each: _ENCODINGS.index(each.encoding), default=None)
+    if match is None or (match.encoding == "cp1252" and _MOJIBAKE.search(str(match))):
+        fault = "is damaged, or is not in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8 text."
+        return content.decode("latin-1"), fault
+    return str(match), ""
+
+
+def _nul_fault(text: str) -> str:
+    return "is not plain text: it holds NUL bytes. Save it as UTF-8 text." if "\0" in text else ""

@@ -1,12 +1,13 @@
 """How every format words events and links, and keeps users' text harmless."""
 
 import re
-from collections.abc import Sized
+from collections.abc import Iterable, Sized
 
 from ilp_eci.graph import MergedEvent, Polarity
 
 VERBS = {Polarity.CAUSES: "causes", Polarity.PREVENTS: "prevents", Polarity.DENIED: "did not cause"}
 
+_MOST_LISTED = 30
 # Control characters, and what else XML or UTF-8 cannot hold. A file name can have surrogates.
 _UNWRITABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
@@ -33,3 +34,9 @@ def split_label(event: MergedEvent) -> tuple[str, str, str]:
 
 def count(items: Sized, noun: str) -> str:
     return f"{len(items)} {noun}{'' if len(items) == 1 else 's'}"
+
+
+def listed(names: Iterable[str]) -> str:
+    """Names from a user's file, kept short enough for a message."""
+    quoted = [repr(name if len(name) <= 40 else f"{name[:39]}…") for name in names if name]
+    return ", ".join(quoted[:_MOST_LISTED]) + (", …" if len(quoted) > _MOST_LISTED else "")
