@@ -3,15 +3,14 @@ import shutil
 import pytest
 
 from ilp_eci.annotate.corpus_parses import parse_examples
-from ilp_eci.corpora.cat import read_cat
 from ilp_eci.corpora.detokenize import detokenize
 from ilp_eci.corpora.loading import load_corpus
-from ilp_eci.corpora.meci import read_meci
 from ilp_eci.corpora.statistics import count
-from ilp_eci.errors import InputError
+from ilp_eci.errors import InputError, UsageError
 from ilp_eci.evaluation.folds import make_folds
 from ilp_eci.options import MentionSet, Split
 from ilp_eci.resources import catalogue
+from tests.tiny_corpus import LINKS, add_version
 
 
 def test_the_real_corpus_has_the_published_counts(esl):
@@ -85,15 +84,6 @@ def test_a_bad_link_names_its_file_and_line(tiny_corpus, row, cause):
         load_corpus(str(tiny_corpus))
 
 
-def test_xml_entities_do_not_read_other_files(tmp_path):
-    (tmp_path / "private").write_text("secret")
-    xml = (
-        f'<!DOCTYPE Document [<!ENTITY leak SYSTEM "{(tmp_path / "private").as_uri()}">]>'
-        '<Document><token t_id="1" sentence="0">word&leak;</token></Document>'
-    )
-    assert read_cat(xml.encode(), "a.xml").text == "word\n"
-
-
 @pytest.mark.parametrize(
     ("tokens", "text"),
     [
@@ -133,16 +123,72 @@ def test_data_count_prints_the_counts(cli, tiny_corpus):
     assert "      14  documents\n" in cli("data", "count", tiny_corpus).out
 
 
-def test_meci_links_are_read_once_with_their_direction(tmp_path):
-    rows = [
-        "Text\tIt sank .\tIce had hit it .",
-        "Event\tT1\thit\tEVENT\t18",
-        "Event\tT0\tsank\tEVENT\t3",
-        "Relation\tT1\tT0\tCauseEffect\ttrue\thit\tsank",
-        "Relation\tT0\tT1\tEffectCause\ttrue\tsank\thit",
-    ]
-    (tmp_path / "causal-en/dev").mkdir(parents=True)
-    (tmp_path / "causal-en/dev/ship.ann.tsvx").write_text("\n".join(rows) + "\n")
-    (text,) = read_meci(tmp_path, "dev")
-    found = [(text.text[slice(*event.pieces[0])], event.sentence) for event in text.events]
-    assert (found, text.links) == ([("sank", 0), ("hit", 1)], {(0, 1): -1})
+@pytest.mark.parametrize(
+    ("version", "documents", "mentions", "rows", "unknown"),
+    [("1.0", 248, 5073, 5542, 26), ("1.5", 258, 5188, 6413, 43)],
+)
+def test_every_row_of_a_later_version_is_a_link_or_counted_as_dropped(
+    need, version, documents, mentions, rows, unknown
+):
+    need(catalogue.CORPUS.find(), "EventStoryLine.zip")
+    corpus = load_corpus(f"esl-{version}")
+    counts = count(corpus)
+    assert corpus.name == f"esl-{version}"
+    assert (counts["documents"], counts["mentions (all)"]) == (documents, mentions)
+    assert corpus.dropped["links with an end that is no event in this version"] == unknown
+    lost = sum(
+        number
+        for reason, number in corpus.dropped.items()
+        if reason.startswith(("links", "repeats"))
+    )
+    assert sum(len(text.links) for text in corpus.texts) + lost == rows
+
+
+def test_stale_rows_follow_a_revised_event_or_are_counted(tiny_corpus):
+    _, links = add_version(tiny_corpus, "1.5")
+    # 19 is half of "shut ... down", and 7 is no event.
+    stale = "5\t19\tPRECONDITION\n5\t7\tPRECONDITION\n5\t6\tPRECONDITION\n13\t15\tPRECONDITION\n"
+    (links / "1/1_1ecbplus.tab").write_text(LINKS + stale)
+    corpus = load_corpus(f"{tiny_corpus}@1.5")
+    assert corpus.name.startswith("esl-1.5-altered-")
+    assert corpus.texts[0].links == {(0, 1): 1, (1, 4): -1, (3, 4): 0, (1, 2): 0, (0, 5): 1}
+    assert corpus.repaired == {"links moved to the revised extent of their event": 1}
+    assert corpus.dropped["links with an end that is no event in this version"] == 1
+    assert corpus.dropped["repeats of a link"] == 1
+
+
+def test_a_revised_event_keeps_its_chain(tiny_corpus):
+    texts, _ = add_version(tiny_corpus, "1.5")
+    path, anchor = texts / "1/1_1ecbplus.xml.xml", '<token_anchor t_id="{}"/>'
+    path.write_text(path.read_text().replace(anchor.format(5), anchor.format(4) + anchor.format(5)))
+    events = load_corpus(f"{tiny_corpus}@1.5").texts[0].events
+    assert (events[0].key, events[0].chain) == ("4_5", events[4].chain)
+
+
+def test_copies_and_documents_that_lost_their_table_are_counted_and_left_out(tiny_corpus):
+    texts, links = add_version(tiny_corpus, "1.0")
+    shutil.copytree(texts / "3", texts / "dev/3")
+    for name in "1_1ecbplus", "1_2ecbplus":
+        (links / f"1/{name}.tab").unlink()
+    path = texts / "1/1_1ecbplus.xml.xml"
+    link = '<Relations><PLOT_LINK><source m_id="0"/><target m_id="1"/></PLOT_LINK>'
+    path.write_text(path.read_text().replace("<Relations>", link))
+    corpus = load_corpus(f"{tiny_corpus}@1.0")
+    assert (len(corpus.texts), corpus.texts[0].id, corpus.texts[0].links) == (13, "1_2ecbplus", {})
+    assert corpus.dropped["copies of documents, under dev/ and test/"] == 2
+    assert corpus.dropped["documents with links in their XML but no table of gold links"] == 1
+
+
+@pytest.mark.parametrize(
+    ("name", "meant"), [("cbt", "ctb"), ("CTB", "ctb"), ("esl1.5", "esl-1.5"), ("mecy", "meci")]
+)
+def test_a_mistyped_name_gets_a_suggestion(name, meant):
+    with pytest.raises(UsageError, match=f"Did you mean '{meant}'"):
+        load_corpus(name)
+
+
+def test_a_version_that_a_copy_lacks_is_named(tiny_corpus):
+    with pytest.raises(InputError, match=r"no files in annotated_data/v1\.5"):
+        load_corpus(f"{tiny_corpus}@1.5")
+    with pytest.raises(UsageError, match=r"Choose from: 0\.9, 1\.0, 1\.5"):
+        load_corpus(f"{tiny_corpus}@2")

@@ -1,5 +1,7 @@
 """A made-up corpus in the layout of the EventStoryLine repository."""
 
+import json
+import shutil
 from itertools import product
 
 from ilp_eci.resources import catalogue
@@ -59,3 +61,99 @@ def write_corpus(root):
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text(content)
     return root
+
+
+def add_version(root, version):
+    """A later version that equals v0.9. Gives its folders of texts and of links."""
+    folders = catalogue.ESL_TEXTS, catalogue.ESL_LINKS
+    return [
+        shutil.copytree(root / old, root / new)
+        for old, new in zip(folders, catalogue.esl_folders(version), strict=True)
+    ]
+
+
+# One document of Causal-TimeBank in each format. The second link crosses sentences.
+_CTB_WORDS = [
+    (number, word)
+    for number, line in enumerate(["Frost cut output , growers said .", "Prices rose $ 2 ."])
+    for word in line.split()
+]
+_CTB_EVENTS = {1: "OCCURRENCE", 2: "OCCURRENCE", 6: "REPORTING", 9: "OCCURRENCE"}
+CTB_CAT = "\n".join(
+    [
+        "<Document><Markables>",
+        '<TIMEX3 id="0"/>',
+        *(
+            f'<EVENT id="{token + 20}" class="{kind}"><token_anchor id="{token}"/></EVENT>'
+            for token, kind in _CTB_EVENTS.items()
+        ),
+        "</Markables><Relations>",
+        '<CLINK id="1"><source id="21"/><target id="22"/></CLINK>',
+        '<CLINK id="2"><source id="22"/><target id="29"/></CLINK>',
+        '<TLINK id="3"><source id="22"/><target id="26"/></TLINK>',
+        "</Relations>",
+        *(
+            f'<token id="{token}" sentence="{number}">{word}</token>'
+            for token, (number, word) in enumerate(_CTB_WORDS, start=1)
+        ),
+        "</Document>",
+    ]
+)
+CTB_TIMEML = """<TimeML>
+<DCT><TIMEX3 tid="t0">2001-02-03</TIMEX3></DCT>
+<TEXT>
+ <EVENT eid="e1" class="OCCURRENCE">Frost</EVENT> <C-SIGNAL><EVENT eid="e2" class="OCCURRENCE"\
+>cut</EVENT></C-SIGNAL> output, growers <EVENT eid="e3" class="REPORTING">said</EVENT>.
+ Prices <EVENT eid="e4" class="OCCURRENCE">rose</EVENT> $ 2.
+</TEXT>
+<MAKEINSTANCE eventID="e1" eiid="ei4"/>
+<MAKEINSTANCE eventID="e2" eiid="ei3"/>
+<MAKEINSTANCE eventID="e4" eiid="ei1"/>
+<CLINK eventInstanceID="ei4" relatedToEventInstance="ei3"/>
+<CLINK eventInstanceID="ei3" relatedToEventInstance="ei1"/>
+</TimeML>
+"""
+MECI_PASSAGE = """Text\tIt sank .\tIce had hit it .\tAll {survivors} swam .
+Event\tT1\thit\tEVENT\t18
+Event\tT0\tsank\tEVENT\t3
+Relation\tT1\tT0\tCauseEffect\ttrue\thit\tsank
+Relation\tT0\tT1\tEffectCause\ttrue\tsank\thit
+"""
+
+
+def write_causal_timebank(root, suffix=".xml", documents=12):
+    root.mkdir(parents=True, exist_ok=True)
+    for number in range(documents):
+        content = CTB_CAT if suffix == ".xml" else CTB_TIMEML
+        (root / f"news.{number:02}{suffix}").write_text(content)
+    return root
+
+
+def write_meci(root, train=6, dev=2):
+    for number, part in enumerate(["train"] * train + ["dev"] * dev):
+        (folder := root / "causal-en" / part).mkdir(parents=True, exist_ok=True)
+        (folder / f"ship{number}.ann.tsvx").write_text(MECI_PASSAGE.format(survivors=number))
+    return root
+
+
+def labelled(text, events, links, **fields):
+    """A line of labelled JSON Lines. Events are the words, in text order; links their places."""
+    spans, end = [], 0
+    for word in events:
+        end = text.index(word, end) + len(word)
+        spans.append({"start": end - len(word), "end": end})
+    ends = [{"cause": cause, "effect": effect} for cause, effect in links]
+    return {"text": text, "events": spans, "links": ends, **fields}
+
+
+def incident(number, **fields):
+    disaster = list(DISASTERS.values())[number % len(DISASTERS)]
+    text = f"A {disaster} wrecked {number + 2} cafés, police said. Residents fled."
+    events = [disaster, "wrecked", "said", "fled"]
+    return labelled(text, events, [(0, 1), (1, 3)], **{"id": f"report {number}", **fields})
+
+
+def write_lines(path, records):
+    lines = (json.dumps(record, ensure_ascii=False) + "\n" for record in records)
+    path.write_text("".join(lines), encoding="utf-8")
+    return path

@@ -8,9 +8,16 @@ from ilp_eci.options import MentionSet
 
 
 def count(corpus: Corpus) -> dict[str, int]:
-    counts = Counter(documents=len(corpus.texts), topics=len({text.topic for text in corpus.texts}))
-    for text in corpus.texts:
-        for mentions in MentionSet.ALL, MentionSet.GAO:
+    """Those that apply to the corpus. Its events must know their sentences."""
+    texts = corpus.texts
+    counts = Counter(documents=len(texts))
+    if corpus.parts:
+        counts["documents in the given test part"] = len(corpus.parts.test)
+    if any(text.topic != text.id for text in texts):
+        counts["topics"] = len({text.topic for text in texts})
+    has_classes = any(event.kind for text in texts for event in text.events)
+    for text in texts:
+        for mentions in (MentionSet.ALL, MentionSet.GAO) if has_classes else (MentionSet.ALL,):
             per_sentence = Counter(event.sentence for event in text.events_in(mentions))
             intra = sum(comb(size, 2) for size in per_sentence.values())
             counts[f"mentions ({mentions})"] += per_sentence.total()
@@ -19,5 +26,8 @@ def count(corpus: Corpus) -> dict[str, int]:
         intra = sum(text.events[i].sentence == text.events[j].sentence for i, j in text.links)
         counts["intra-sentence links"] += intra
         counts["cross-sentence links"] += len(text.links) - intra
-    counts["further documents with coreference"] = len(corpus.coreference_texts)
+    if corpus.coreference_texts:
+        counts["further documents with coreference"] = len(corpus.coreference_texts)
+    if corpus.intra_only:
+        return {name: number for name, number in counts.items() if not name.startswith("cross")}
     return dict(counts)

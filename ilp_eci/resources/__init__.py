@@ -1,1 +1,1 @@
-"""What is downloaded on first use: the spaCy pipeline, WordNet and the corpus."""
+"""What is downloaded on first use: the spaCy pipeline, WordNet and the corpora."""

@@ -34,10 +34,10 @@ def pipeline_folder() -> Path:
         try:
             with staged(unpacked) as scratch:
                 extract(archive, scratch)
-        except OSError:
+        except OSError as error:
             # Another process may have unpacked it in the meantime.
             if not unpacked.exists():
-                raise
+                raise ResourceError(f"{archive} cannot be unpacked: {error}.") from error
     return unpacked / _INSIDE_ARCHIVE
 
 
