@@ -1,15 +1,22 @@
+import json
 import shutil
+import subprocess
+import sys
+import tarfile
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from io import BytesIO
 from pathlib import Path
-from threading import Thread
+from threading import Barrier, Thread
 
 import pytest
 
 from ilp_eci.corpora.loading import load_corpus
 from ilp_eci.errors import ResourceError
-from ilp_eci.resources import catalogue
+from ilp_eci.resources import catalogue, spacy_pipeline
+from tests.tiny_corpus import write_causal_timebank, write_meci
 
 
 @pytest.fixture
@@ -88,3 +95,94 @@ def test_the_data_command_shows_fetches_and_verifies(server, cache, cli):
     (cache / "EventStoryLine.zip").write_bytes(b"damaged")
     assert cli("data", "verify", "esl").fails_with(1, "EventStoryLine.zip", "Delete it")
     assert cli("data", "fetch", "wordnt").fails_with(2, "Did you mean 'wordnet'")
+
+
+def test_the_places_of_resources_come_as_json(server, cache, cli):
+    catalogue.CORPUS.get()
+    found = json.loads(cli("data", "--format", "json").out)
+    assert (found["cache"], found["resources"]["ctb"]) == (str(cache), None)
+    assert found["resources"]["esl"] == str(cache / "EventStoryLine.zip")
+
+
+@pytest.mark.parametrize(
+    ("name", "constant", "write"),
+    [
+        ("ctb", "CTB_CAT", write_causal_timebank),
+        ("ctb-timeml", "CTB_TIMEML", partial(write_causal_timebank, suffix=".tml")),
+        ("meci", "MECI", write_meci),
+    ],
+)
+def test_the_other_corpora_are_fetched_by_name(
+    server, archive, cache, tmp_path, monkeypatch, name, constant, write
+):
+    pinned, folder = getattr(catalogue, constant), write(tmp_path / name)
+    shutil.make_archive(archive.with_name(name), "zip", tmp_path, name)
+    url = f"http://127.0.0.1:{server.server_port}/{name}.zip"
+    monkeypatch.setattr(
+        catalogue, constant, replace(pinned, url=url, checksum=pinned.digest(folder))
+    )
+    assert load_corpus(name).name == name
+    assert [path.name for path in cache.iterdir()] == [pinned.filename]
+
+
+def write_package(path, members):
+    """A conda package in its older format, a plain tar archive."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tarfile.open(path, "w:bz2") as package:
+        for name, link in members:
+            member = tarfile.TarInfo(name)
+            if link:
+                member.type, member.linkname = tarfile.SYMTYPE, link
+            package.addfile(member, BytesIO())
+    return path
+
+
+@pytest.mark.parametrize("way", ["parent", "absolute", "link"])
+def test_a_package_cannot_write_outside_the_cache(cache, tmp_path, monkeypatch, way):
+    (outside := tmp_path / "outside").mkdir()
+    members = {
+        "parent": [("../" * depth + "outside/file", None) for depth in range(1, 4)],
+        "absolute": [(str(outside / "file"), None)],
+        "link": [("door", str(outside)), ("door/file", None)],
+    }
+    package = write_package(cache / "model.tar.bz2", [("first", None), *members[way]])
+    pinned = catalogue.SPACY_PIPELINE
+    trusted = replace(pinned, filename=package.name, checksum=pinned.digest(package))
+    monkeypatch.setattr(spacy_pipeline, "SPACY_PIPELINE", trusted)
+    monkeypatch.setattr(spacy_pipeline, "installed_pipeline", lambda: None)
+    with suppress(ResourceError):
+        spacy_pipeline.pipeline_folder()
+    assert sorted(tmp_path.iterdir()) == [cache, outside]
+    assert not list(outside.iterdir())
+
+
+SHARE_THE_CACHE = """
+import sys
+from dataclasses import replace
+from ilp_eci.corpora.loading import load_corpus
+from ilp_eci.resources import catalogue, spacy_pipeline
+
+corpus_url, corpus_checksum, url, checksum = sys.argv[1:]
+catalogue.CORPUS = replace(catalogue.CORPUS, url=corpus_url, checksum=corpus_checksum)
+spacy_pipeline.installed_pipeline = lambda: None
+spacy_pipeline.SPACY_PIPELINE = replace(
+    catalogue.SPACY_PIPELINE, filename="model.tar.bz2", url=url, checksum=checksum
+)
+print(len(load_corpus("esl").texts), len(list(spacy_pipeline.pipeline_folder().iterdir())))
+"""
+
+
+def test_two_processes_share_a_cold_cache(server, archive, cache, monkeypatch):
+    inside = "site-packages/en_core_web_md/en_core_web_md-3.8.0"
+    files = [(f"{inside}/{number}", None) for number in range(200)]
+    package = write_package(archive.with_name("model.tar.bz2"), files)
+    # Neither gets an answer until both have found the cache empty.
+    both, answer = Barrier(2, timeout=60), SimpleHTTPRequestHandler.do_GET
+    monkeypatch.setattr(SimpleHTTPRequestHandler, "do_GET", lambda it: (both.wait(), answer(it)))
+    corpus, url = catalogue.CORPUS, f"http://127.0.0.1:{server.server_port}/{package.name}"
+    pins = [corpus.url, corpus.checksum, url, catalogue.SPACY_PIPELINE.digest(package)]
+    command = [sys.executable, "-c", SHARE_THE_CACHE, *pins]
+    running = [subprocess.Popen(command, stdout=subprocess.PIPE, text=True) for _ in range(2)]
+    assert [(each.communicate()[0], each.returncode) for each in running] == [("14 200\n", 0)] * 2
+    kept = {path.name for path in cache.iterdir()}
+    assert kept == {"EventStoryLine.zip", "model.tar.bz2", "en_core_web_md-3.8.0"}
