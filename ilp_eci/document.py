@@ -2,10 +2,11 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import NamedTuple
+from functools import cached_property, wraps
+from typing import Any, NamedTuple, TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -59,7 +60,24 @@ class Document:
 
     def with_mentions(self, events: Iterable[Sequence[Span]]) -> "Document":
         """This document with the given events, each as its pieces of text, in text order."""
-        return replace(self, mentions=tuple(map(self._mention, events)))
+        return self.having(tuple(map(self._mention, events)))
+
+    def excerpt(self, mentions: range) -> "Document":
+        """The same text with only some of its mentions."""
+        return self.having(self.mentions[mentions.start : mentions.stop])
+
+    def having(self, mentions: tuple[Mention, ...]) -> "Document":
+        """What was worked out from the parse alone is carried over."""
+        document = replace(self, mentions=mentions)
+        vars(document).update(
+            sentences=self.sentences, children=self.children, of_parse=self.of_parse
+        )
+        return document
+
+    @cached_property
+    def of_parse(self) -> dict[object, Any]:
+        """Results that depend on the tokens alone, for those who compute them to keep."""
+        return {}
 
     def _mention(self, pieces: Sequence[Span]) -> Mention:
         covered = [
@@ -126,6 +144,10 @@ class Document:
             for number in range(numbers[-1] + 1 if numbers else 0)
         ]
 
+    @property
+    def sentence_spans(self) -> list[Span]:
+        return [(self.tokens[each[0]].start, self.tokens[each[-1]].end) for each in self.sentences]
+
     @cached_property
     def heads(self) -> list[Token]:
         """The head word of each mention."""
@@ -140,6 +162,22 @@ class Document:
         if len(self.mentions) <= ALL_PAIRS_UP_TO:
             return Pairs.all(self.mention_sentences)
         return Pairs.nearby(self.mention_sentences, [head.lemma for head in self.heads])
+
+
+Result = TypeVar("Result")
+
+
+def remembered(compute: Callable[[Document], Result]) -> Callable[[Document], Result]:
+    """Once for each document. The result must not hold the document, or neither is ever freed."""
+    known: WeakKeyDictionary[Document, Result] = WeakKeyDictionary()
+
+    @wraps(compute)
+    def recall(document: Document) -> Result:
+        if document not in known:
+            known[document] = compute(document)
+        return known[document]
+
+    return recall
 
 
 class Pairs:
@@ -192,7 +230,7 @@ class Pairs:
         """How many of each pair's two ends are among `mentions`."""
         return mentions[self.first].astype(np.int64) + mentions[self.second]
 
-    def between(self, some: Sequence[int] | Ints, others: Sequence[int] | Ints) -> Ints:
+    def between(self, some: ArrayLike, others: ArrayLike) -> Ints:
         """The pairs with one end in each group."""
         found = np.unique(self.number(np.asarray(some, int)[:, None], np.asarray(others, int)))
         return found[found >= 0]

@@ -5,18 +5,31 @@ import numpy as np
 import pytest
 from gensim.models import KeyedVectors
 
+from ilp_eci.blocks import Choices, Numbers
 from ilp_eci.errors import InputError
 from ilp_eci.features import lexical, syntax, vectors, wordnet
 from ilp_eci.features.extract import Extractor
 from ilp_eci.features.potential import Cooccurrence
-from ilp_eci.linear import LinearModel, encode
+from ilp_eci.linear import Design, LinearModel, encode
 from ilp_eci.options import FeatureGroup
 from tests.documents import marked
 
 
 def only(group, text, *arguments):
-    (features,) = group(marked(text), *arguments)
+    """The features of a text's one pair."""
+    features = {}
+    for block in group(marked(text), *arguments):
+        if isinstance(block, Numbers):
+            (values,) = block.values
+            features |= dict(zip(block.names, values, strict=True))
+        else:
+            (choice,) = block.choice
+            features |= block.rows[choice] if choice >= 0 else {}
     return features
+
+
+def nonzero(features):
+    return {name: value for name, value in features.items() if value}
 
 
 def test_words_and_lemmas_of_every_token():
@@ -59,9 +72,11 @@ def test_pmi_and_order_come_from_shared_sentences():
     seen = Cooccurrence.of([marked("The [quake] caused a [fire]. The [rain] came.")])
     # With the document's own two mentions there are five, and two each of quake and fire.
     assert only(seen.features, "The [fire] ended. The [quake] ended.") == pytest.approx(
-        {"pmi": log(1 * 5 / (2 * 2)) / log(5), "order": -1 / 3}
+        {"pmi": log(1 * 5 / (2 * 2)) / log(5), "order": -1 / 3, "never together": 0}
     )
-    assert only(seen.features, "The [rain] ended. The [quake] ended.") == {"never together": 1}
+    assert nonzero(only(seen.features, "The [rain] ended. The [quake] ended.")) == {
+        "never together": 1
+    }
 
 
 def test_wu_palmer_agrees_with_nltk(wordnet_archive):
@@ -80,7 +95,7 @@ def test_wu_palmer_agrees_with_nltk(wordnet_archive):
     assert wordnet.wu_palmer(verbs)[0, 1] == pytest.approx(verbs[0].wup_similarity(verbs[1]))
     found = only(wordnet.similarities, "The [quake] was an [earthquake].")
     assert 0 < found["wup min"] < found["wup mean"] < found["wup max"] == 1
-    assert only(wordnet.similarities, "The [quake] was a [zzyx].") == {"not in wordnet": 1}
+    assert nonzero(only(wordnet.similarities, "The [quake] was a [zzyx].")) == {"not in wordnet": 1}
 
 
 @pytest.mark.parametrize("name", ["glove.txt", "word2vec.txt", "word2vec.bin", "glove.txt.gz"])
@@ -112,7 +127,7 @@ def test_groups_can_be_switched():
 def test_a_balanced_model_ignores_the_class_ratio_and_unknown_features():
     rows = encode([{"word": "same"}] * 100)
     labels = np.arange(100) < 10
-    new = encode([{"word": "same", "never seen": 9.0}])
+    new = Design(1, [Choices([{"word": "same", "never seen": 9.0}], np.array([0]))])
     balanced = LinearModel.fit(rows, labels, c=100, balanced=True)
     plain = LinearModel.fit(rows, labels, c=100, balanced=False)
     assert balanced.probability(new) == pytest.approx([0.5], abs=0.01)

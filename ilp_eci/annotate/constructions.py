@@ -19,6 +19,7 @@ _FOLLOWS = {
     ("result", "from"), ("stem", "from"), ("arise", "from"), ("blame", "on"), ("attribute", "to"),
     ("trace", "to"),
 }  # fmt: skip
+_VERBS = _CAUSATIVES | {verb for verb, _ in _LEADS | _FOLLOWS}
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ def find_statements(document: Document) -> Iterator[Statement]:
             else:
                 yield Statement(relation.arg1, relation.arg2)
     for index, token in enumerate(document.tokens):
-        if token.pos == "VERB":
+        if token.pos == "VERB" and token.lemma in _VERBS:
             yield from _verb_statements(document, index)
 
 
@@ -54,7 +55,7 @@ def stated_links(document: Document) -> set[tuple[int, int]]:
 
 
 def _highest_mentions(document: Document, tokens: frozenset[int]) -> list[int]:
-    inside = {m.head: index for index, m in enumerate(document.mentions) if m.head in tokens}
+    inside = {document.mentions[index].head: index for index in document.mentions_headed_in(tokens)}
     return [
         index
         for head, index in inside.items()

@@ -5,15 +5,22 @@ from collections.abc import Hashable, Iterable
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 
+from ilp_eci.blocks import numbered
 from ilp_eci.document import Document, Floats
+from ilp_eci.errors import InputError
+from ilp_eci.example import Example
 from ilp_eci.structure import Coreference
 
 
 def from_labels(labels: Iterable[Hashable], confidence: Floats | None = None) -> Coreference:
     """Mentions with equal labels corefer."""
-    numbers: dict[Hashable, int] = {}
-    chains = [numbers.setdefault(label, len(numbers)) for label in labels]
-    return Coreference(np.array(chains, dtype=np.int64), confidence)
+    return Coreference(numbered(labels)[1], confidence)
+
+
+def from_gold(example: Example) -> Coreference:
+    if example.gold.chains is None:
+        raise InputError(f"{example.document.id} has no labelled coreference.")
+    return from_labels(example.gold.chains.tolist())
 
 
 def by_lemma(document: Document) -> Coreference:

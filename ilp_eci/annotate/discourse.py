@@ -15,6 +15,7 @@ from ilp_eci.structure import Sense
 
 _PHRASES = SUBORDINATORS.keys() | ADVERBIALS.keys()
 _LONGEST_PHRASE = max(map(len, _PHRASES))
+_FIRST_WORDS = {phrase[0] for phrase in _PHRASES}
 _VERBAL = {"VERB", "AUX"}
 
 
@@ -28,12 +29,19 @@ class Relation:
     arg2: frozenset[int]
 
 
-def find_relations(document: Document) -> Iterator[Relation]:
+def find_relations(document: Document) -> list[Relation]:
+    if Relation not in document.of_parse:
+        document.of_parse[Relation] = list(_relations(document))
+    return document.of_parse[Relation]
+
+
+def _relations(document: Document) -> Iterator[Relation]:
     words = [token.text.lower() for token in document.tokens]
     for sentence in document.sentences:
         start = sentence.start
         while start < sentence.stop:
-            ends = range(min(start + _LONGEST_PHRASE, sentence.stop), start, -1)
+            longest = _LONGEST_PHRASE if words[start] in _FIRST_WORDS else 0
+            ends = range(min(start + longest, sentence.stop), start, -1)
             end = next((end for end in ends if tuple(words[start:end]) in _PHRASES), None)
             if end is None:
                 start += 1

@@ -2,18 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array, vstack
+from scipy.sparse import vstack
 
 from ilp_eci.annotate.constructions import find_statements
 from ilp_eci.annotate.parsing import word_vectors
 from ilp_eci.annotate.triggers import candidate_words, choose_events
+from ilp_eci.blocks import Choices, Features, Numbers
 from ilp_eci.document import Document, Span
 from ilp_eci.example import Example
-from ilp_eci.linear import Features, LinearModel, encode
+from ilp_eci.linear import Design, LinearModel, unit_length
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,7 @@ class EventDetector:
                 for index in candidate_words(document)
                 if document.tokens[index].sentence in example.gold.checked_sentences
             ]
-            rows.append(_rows(document, words))
+            rows.append(_design(document, words).matrix)
             labels += [index in heads for index in words]
         return cls(
             LinearModel.fit(vstack(rows), np.array(labels), c=0.5, balanced=False, min_count=2)
@@ -40,7 +42,8 @@ class EventDetector:
 
     def detect(self, document: Document) -> Document:
         words = candidate_words(document)
-        chance = dict(zip(words, self.model.probability(_rows(document, words)), strict=True))
+        chances = self.model.probability(_design(document, words)).tolist()
+        chance = dict(zip(words, chances, strict=True))
         found = choose_events(document, chance, find_statements(document))
         return document.with_mentions([_with_particle(document, index)] for index in sorted(found))
 
@@ -61,17 +64,19 @@ def _with_particle(document: Document, index: int) -> Span:
     return document.tokens[index].start, document.tokens[last].end
 
 
-def _rows(document: Document, words: Sequence[int]) -> csr_array:
-    vectors = word_vectors([document.tokens[index].text.lower() for index in words])
-    lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+def _design(document: Document, words: Sequence[int]) -> Design:
     # Vectors carry what is known of "flood" over to "landslide". A length of 3 lets them
     # weigh about as much as the indicators under one penalty.
-    vectors = 3 * vectors / lengths.clip(min=1e-6)
-    names = [f"vector {axis}" for axis in range(vectors.shape[1])]
-    return encode(
-        _features(document, index) | dict(zip(names, vector, strict=True))
-        for index, vector in zip(words, vectors.tolist(), strict=True)
+    vectors = 3 * unit_length(
+        word_vectors([document.tokens[index].text.lower() for index in words])
     )
+    own = Choices([_features(document, index) for index in words], np.arange(len(words)))
+    return Design(len(words), [own, Numbers(_axes(vectors.shape[1]), vectors)])
+
+
+@cache
+def _axes(width: int) -> list[str]:
+    return [f"vector {axis}" for axis in range(width)]
 
 
 def _features(document: Document, index: int) -> Features:

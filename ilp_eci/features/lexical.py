@@ -1,12 +1,11 @@
-"""Features of the words of two mentions, and of what hangs from them.
+"""Features of the words of two mentions, and of what hangs from them."""
 
-Each function yields one set of features for each of `document.pairs`.
-"""
+from collections.abc import Iterable, Iterator, Sequence
 
-from collections.abc import Iterator
+import numpy as np
 
-from ilp_eci.document import Document, Token
-from ilp_eci.linear import Features
+from ilp_eci.blocks import Block, Choices, Features, Numbers, numbered
+from ilp_eci.document import Document, Ints, Mask, Pairs, Token
 
 # Footnote 4's relations in spaCy's labels. "nmod" is prep, agent, poss and npadvmod; spaCy has
 # no "cop", and keeps "neg" apart from "advmod".
@@ -16,9 +15,9 @@ _MODIFIERS = {
 }  # fmt: skip
 
 
-def words(document: Document) -> Iterator[Features]:
-    def named(side: str) -> list[Features]:
-        return [
+def words(document: Document) -> Iterator[Block]:
+    for side, mentions in ("1", document.pairs.first), ("2", document.pairs.second):
+        rows: list[Features] = [
             {
                 name: 1.0
                 for token in (document.tokens[index] for index in mention.tokens)
@@ -26,48 +25,66 @@ def words(document: Document) -> Iterator[Features]:
             }
             for mention in document.mentions
         ]
-
-    as_first, as_second = named("1"), named("2")
-    return (as_first[i] | as_second[j] for i, j in document.pairs)
+        yield Choices(rows, mentions)
 
 
-def matches(document: Document) -> Iterator[Features]:
-    heads = document.heads
-    phrases = [document.quote(index).lower() for index in range(len(heads))]
-    for i, j in document.pairs:
-        yield {
-            "same word": heads[i].text.lower() == heads[j].text.lower(),
-            "same lemma": heads[i].lemma == heads[j].lemma,
-            "same phrase": phrases[i] == phrases[j],
+def matches(document: Document) -> Iterator[Numbers]:
+    heads, pairs = document.heads, document.pairs
+    phrases = (document.quote(index).lower() for index in range(len(heads)))
+    yield Numbers.of(
+        {
+            "same word": _same(pairs, (head.text.lower() for head in heads)),
+            "same lemma": _same(pairs, (head.lemma for head in heads)),
+            "same phrase": _same(pairs, phrases),
         }
+    )
 
 
-def modifiers(document: Document) -> Iterator[Features]:
+def modifiers(document: Document) -> Iterator[Numbers]:
     found = [
         [token for token in _dependents(document, mention.head) if token.dep in _MODIFIERS]
         for mention in document.mentions
     ]
     lemmas = [{token.lemma for token in tokens} for tokens in found]
     relations = [{token.dep for token in tokens} for tokens in found]
-    for i, j in document.pairs:
-        yield {
-            "common modifiers": len(lemmas[i] & lemmas[j]),
-            "common modifier relations": len(relations[i] & relations[j]),
+    yield Numbers.of(
+        {
+            "common modifiers": _in_common(document.pairs, lemmas),
+            "common modifier relations": _in_common(document.pairs, relations),
         }
+    )
 
 
-def arguments(document: Document) -> Iterator[Features]:
+def arguments(document: Document) -> Iterator[Numbers]:
     found = [
         [token for token in _dependents(document, mention.head) if token.entity]
         for mention in document.mentions
     ]
     names = [{token.entity for token in tokens} for tokens in found]
     types = [{token.entity_type for token in tokens} for tokens in found]
-    for i, j in document.pairs:
-        yield {
-            "common arguments": len(names[i] & names[j]),
-            "common argument types": len(types[i] & types[j]),
+    yield Numbers.of(
+        {
+            "common arguments": _in_common(document.pairs, names),
+            "common argument types": _in_common(document.pairs, types),
         }
+    )
+
+
+def _same(pairs: Pairs, labels: Iterable[str]) -> Mask:
+    numbers = numbered(labels)[1]
+    return numbers[pairs.first] == numbers[pairs.second]
+
+
+def _in_common(pairs: Pairs, sets: Sequence[set[str]]) -> Ints:
+    """From a set for each mention, the size of each pair's intersection. Sets become bit rows."""
+    labels, numbers = numbered(label for own in sets for label in own)
+    owners = np.repeat(np.arange(len(sets)), list(map(len, sets)))
+    bits = np.zeros((len(labels) // 64 + 1, len(sets)), dtype=np.uint64)
+    np.bitwise_or.at(
+        bits, (numbers // 64, owners), np.uint64(1) << (numbers % 64).astype(np.uint64)
+    )
+    counts = (np.bitwise_count(word[pairs.first] & word[pairs.second]) for word in bits)
+    return sum(counts, start=np.zeros(len(pairs), dtype=np.int64))
 
 
 def _dependents(document: Document, head: int) -> Iterator[Token]:

@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from math import log
+from functools import cached_property
 
-from ilp_eci.document import Document
-from ilp_eci.linear import Features
+import numpy as np
+
+from ilp_eci.blocks import Numbers, numbered
+from ilp_eci.document import Document, Floats, Ints
 
 
 @dataclass(frozen=True)
@@ -21,32 +23,49 @@ class Cooccurrence:
         for document in documents:
             lemmas = [head.lemma for head in document.heads]
             counts.update(lemmas)
-            counts.update(
-                f"{lemmas[i]}\t{lemmas[j]}"
-                for (i, j), intra in zip(document.pairs, document.pairs.intra, strict=True)
-                if intra
-            )
+            within = document.pairs.subset(np.flatnonzero(document.pairs.intra))
+            counts.update(f"{lemmas[i]}\t{lemmas[j]}" for i, j in within)
             counts[""] += len(lemmas)
         return cls(counts)
 
     def __sub__(self, other: "Cooccurrence") -> "Cooccurrence":
         return Cooccurrence(self.counts - other.counts)
 
-    def features(self, document: Document) -> Iterator[Features]:
+    def features(self, document: Document) -> Iterator[Numbers]:
         """The document's own sentences count too. They are input, not labels."""
-        own = Cooccurrence.of([document]).counts
+        lemmas, numbers = numbered(head.lemma for head in document.heads)
+        first, second = numbers[document.pairs.first], numbers[document.pairs.second]
+        place, size = {lemma: number for number, lemma in enumerate(lemmas)}, len(lemmas)
+        known = [
+            (place[lemma] * size + place[later], self._followers[lemma][later])
+            for lemma in place.keys() & self._followers.keys()
+            for later in self._followers[lemma].keys() & place.keys()
+        ]
+        keys, counts = np.array(known, dtype=np.int64).reshape(-1, 2).T
+        own = (first * size + second)[document.pairs.intra]
+        # The last key is past every other, so that a search always lands somewhere.
+        keys, slots = np.unique_inverse(np.concatenate([keys, own, [size * size]]))
+        counts = np.bincount(slots, np.concatenate([counts, np.ones_like(own), [0]]))
 
-        def count(key: str) -> int:
-            return self.counts.get(key, 0) + own.get(key, 0)
+        def count(earlier: Ints, later: Ints) -> Floats:
+            slot = np.searchsorted(keys, earlier * size + later)
+            return counts[slot] * (keys[slot] == earlier * size + later)
 
-        lemmas = [head.lemma for head in document.heads]
-        alone, total = [count(lemma) for lemma in lemmas], count("")
-        for i, j in document.pairs:
-            ahead = count(f"{lemmas[i]}\t{lemmas[j]}")
-            behind = count(f"{lemmas[j]}\t{lemmas[i]}")
-            if ahead + behind:
-                # Scaled to about the range of the other features, which share one penalty.
-                pmi = log((ahead + behind) * total / (alone[i] * alone[j])) / log(total)
-                yield {"pmi": pmi, "order": (ahead - behind) / (ahead + behind + 2)}
-            else:
-                yield {"never together": 1.0}
+        ahead, behind = count(first, second), count(second, first)
+        alone = np.bincount(numbers) + [self.counts.get(lemma, 0) for lemma in lemmas]
+        total, together = len(numbers) + self.counts.get("", 0), ahead + behind
+        # Scaled to about the range of the other features, which share one penalty.
+        pmi = np.log(together.clip(min=1) * total / (alone[first] * alone[second])) / np.log(total)
+        order = (ahead - behind) / (together + 2)
+        yield Numbers.of(
+            {"pmi": pmi * (together > 0), "order": order, "never together": together == 0}
+        )
+
+    @cached_property
+    def _followers(self) -> dict[str, dict[str, int]]:
+        followers: dict[str, dict[str, int]] = {}
+        for key, count in self.counts.items():
+            earlier, is_pair, later = key.partition("\t")
+            if is_pair:
+                followers.setdefault(earlier, {})[later] = count
+        return followers

@@ -46,20 +46,21 @@ class FeatureScorer:
         intra = np.concatenate([example.document.pairs.intra for example in examples])
         linked = np.concatenate([example.gold.linked for example in examples])
         direction = np.concatenate([example.gold.direction for example in examples])
+        cross = ~intra & np.concatenate([example.gold.labelled for example in examples])
         directed = direction != 0
         return cls(
             extractor,
             seen,
             LinearModel.fit(rows[intra], linked[intra], c=INTRA_C, balanced=True),
-            LinearModel.fit(rows[~intra], linked[~intra], c=CROSS_C, balanced=True),
+            LinearModel.fit(rows[cross], linked[cross], c=CROSS_C, balanced=True),
             LinearModel.fit(rows[directed], direction[directed] > 0, c=DIRECTION_C, balanced=False),
         )
 
     def score(self, document: Document) -> PairScores:
-        rows = self.extractor.rows(document, self.seen)
-        intra, cross = self.intra.probability(rows), self.cross.probability(rows)
+        designs = self.extractor.designs(document, self.seen)
+        intra, cross = self.intra.probability(*designs), self.cross.probability(*designs)
         link = np.where(document.pairs.intra, intra, cross)
-        return PairScores(link, self.direction.probability(rows))
+        return PairScores(link, self.direction.probability(*designs))
 
     def save(self, folder: Path) -> dict[str, Any]:
         for name in _CLASSIFIERS:

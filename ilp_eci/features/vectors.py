@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
-from sklearn.preprocessing import normalize
 
+from ilp_eci.blocks import Numbers
 from ilp_eci.document import Document, Floats
 from ilp_eci.errors import InputError
-from ilp_eci.linear import Features
+from ilp_eci.linear import unit_length
 
 # Words to [words, width], with zeros for an unknown word.
 WordVectors = Callable[[Sequence[str]], Floats]
@@ -39,9 +39,9 @@ def _has_header(path: Path) -> bool:
         return len(stream.readline().split()) == 2
 
 
-def distances(document: Document, vectors: WordVectors) -> Iterator[Features]:
-    unit = normalize(vectors([head.text.lower() for head in document.heads]))
-    cosine = 1 - document.pairs.products(unit)
+def distances(document: Document, vectors: WordVectors) -> Iterator[Numbers]:
+    cosine = 1 - document.pairs.products(
+        unit_length(vectors([h.text.lower() for h in document.heads]))
+    )
     euclidean = np.sqrt(2 * cosine.clip(min=0))
-    for one, other in zip(cosine.tolist(), euclidean.tolist(), strict=True):
-        yield {"cosine distance": one, "euclidean distance": other}
+    yield Numbers.of({"cosine distance": cosine, "euclidean distance": euclidean})

@@ -11,8 +11,8 @@ import numpy as np
 from nltk.corpus.reader.wordnet import Synset, WordNetCorpusReader
 from nltk.data import FileSystemPathPointer, SeekableUnicodeStreamReader
 
-from ilp_eci.document import Document, Floats
-from ilp_eci.linear import Features
+from ilp_eci.blocks import Numbers, numbered
+from ilp_eci.document import ALL_PAIRS_UP_TO, Document, Floats
 from ilp_eci.resources import catalogue
 
 
@@ -68,17 +68,34 @@ def wu_palmer(synsets: Sequence[Synset]) -> Floats:
     return similarity
 
 
-def similarities(document: Document) -> Iterator[Features]:
-    numbers: dict[Synset, int] = {}
-    senses = [
-        [numbers.setdefault(synset, len(numbers)) for synset in wordnet().synsets(head.text)]
-        for head in document.heads
-    ]
-    similarity = wu_palmer(list(numbers))
-    rows = [similarity[own] for own in senses]
-    for i, j in document.pairs:
-        block = rows[i][:, senses[j]]
-        if block.size:
-            yield {"wup mean": block.mean(), "wup min": block.min(), "wup max": block.max()}
-        else:
-            yield {"not in wordnet": 1.0}
+def similarities(document: Document) -> Iterator[Numbers]:
+    pairs = document.pairs
+    senses = [wordnet().synsets(head.text) for head in document.heads]
+    is_known = np.array([bool(own) for own in senses])
+    known = pairs.ends_in(is_known) == 2
+    found = np.zeros((3, len(pairs)))
+    # A piece at a time, since the similarities of all senses are a square.
+    for start in range(0, len(senses), ALL_PAIRS_UP_TO):
+        own = np.flatnonzero(
+            known & (start <= pairs.first) & (pairs.first < start + ALL_PAIRS_UP_TO)
+        )
+        if len(own):
+            mentions, (one, other) = np.unique_inverse([pairs.first[own], pairs.second[own]])
+            found[:, own] = _summaries([senses[mention] for mention in mentions])[:, one, other]
+    mean, least, most = found
+    yield Numbers.of(
+        {"wup mean": mean, "wup min": least, "wup max": most, "not in wordnet": ~known}
+    )
+
+
+def _summaries(senses: Sequence[Sequence[Synset]]) -> Floats:
+    """[3, N, N]: the mean, least and greatest similarity between two words' senses."""
+    distinct, numbers = numbered(synset for own in senses for synset in own)
+    similarity = wu_palmer(distinct)[np.ix_(numbers, numbers)]
+    sizes = np.array(list(map(len, senses)))
+    starts = sizes.cumsum() - sizes
+    total, least, most = (
+        reduction.reduceat(reduction.reduceat(similarity, starts, axis=0), starts, axis=1)
+        for reduction in (np.add, np.minimum, np.maximum)
+    )
+    return np.stack([total / np.outer(sizes, sizes), least, most])

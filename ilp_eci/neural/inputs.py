@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from math import log2
 from zlib import crc32
 
@@ -10,9 +11,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ilp_eci.document import Document, Floats, Ints
+from ilp_eci.blocks import Choices, Features
+from ilp_eci.document import Document, Floats, Ints, runs
 from ilp_eci.features import lexical, syntax
-from ilp_eci.linear import Features
 from ilp_eci.neural.reading import Reading
 
 # Named cues are hashed into this many embeddings.
@@ -32,11 +33,26 @@ class Bags:
         buckets = np.array([bucket for item in hashed for bucket in item], dtype=np.int32)
         return cls(buckets, np.array([len(item) for item in hashed], dtype=np.int32))
 
+    @classmethod
+    def gathered(cls, size: int, blocks: Sequence[Choices]) -> "Bags":
+        owners, buckets = [], []
+        for block in blocks:
+            items = np.flatnonzero(block.choice >= 0)
+            rows = cls.of((f"{name} {value}" for name, value in r.items()) for r in block.rows)
+            chosen = rows.part(block.choice[items])
+            owners.append(items.repeat(chosen.sizes))
+            buckets.append(chosen.buckets)
+        owner = np.concatenate(owners)
+        order = np.argsort(owner, kind="stable")
+        return cls(np.concatenate(buckets)[order], np.bincount(owner, None, size).astype(np.int32))
+
     def part(self, items: Ints | range) -> "Bags":
-        """`items` must rise."""
-        kept = np.zeros(len(self.sizes), dtype=bool)
-        kept[items] = True
-        return Bags(self.buckets[kept.repeat(self.sizes)], self.sizes[items])
+        stops, sizes = self._stops[items], self.sizes[items]
+        return Bags(self.buckets[runs(stops - sizes, stops)[1]], sizes)
+
+    @cached_property
+    def _stops(self) -> Ints:
+        return self.sizes.cumsum()
 
     @staticmethod
     def joined(parts: Sequence["Bags"], device: torch.device) -> tuple[Tensor, Tensor]:
@@ -59,13 +75,15 @@ class Inputs:
 
     @classmethod
     def of(cls, document: Document, reading: Reading) -> "Inputs":
-        joints = reading.rows(np.array(list(_joints(document)), dtype=np.int64).reshape(-1, 4))
-        traits, cues = Bags.of(_traits(document)), Bags.of(_cues(document))
+        joints = reading.rows(_joints(document))
+        traits, cues = Bags.of(_traits(document)), _cues(document)
         ends = np.column_stack([document.pairs.first, document.pairs.second])
         return cls(reading, document.mention_sentences, ends, traits, cues, joints)
 
     def part(self, mentions: range, pairs: Ints) -> "Inputs":
         """Some mentions, and some pairs among them."""
+        if len(pairs) == len(self.ends):
+            return self
         joints = self.joints[pairs]
         words, whole = slice(joints.min(), joints.max() + 1), self.reading
         reading = Reading(
@@ -136,30 +154,29 @@ def _traits(document: Document) -> Iterator[list[str]]:
         ]
 
 
-def _cues(document: Document) -> Iterator[list[str]]:
-    ranks = _ranks(document)
-    counted = lexical.matches(document), lexical.modifiers(document), lexical.arguments(document)
-    for (i, j), cues, *counts in zip(document.pairs, syntax.cues(document), *counted, strict=True):
-        yield [
-            f"ranks apart {min(ranks[j] - ranks[i], 6)}",
-            *(f"{name} {value}" for name, value in cues.items()),
-            *(f"{name} {min(float(n), 2)}" for group in counts for name, n in _nonzero(group)),
-        ]
+def _cues(document: Document) -> Bags:
+    pairs, ranks = document.pairs, np.array(_ranks(document), dtype=np.int64)
+    apart = (ranks[pairs.second] - ranks[pairs.first]).clip(max=6)
+    blocks = [Choices.by_value(apart, lambda n: {"ranks apart": n}), *syntax.cues(document)]
+    for group in lexical.matches, lexical.modifiers, lexical.arguments:
+        for numbers in group(document):
+            for name, counts in zip(numbers.names, numbers.values.T, strict=True):
+                # Stored models know one, two and more by these spellings.
+                levels: list[Features] = [{name: level} for level in ("1.0", "2.0", "2")]
+                blocks.append(Choices(levels, counts.clip(max=3).astype(np.int64) - 1))
+    return Bags.gathered(len(pairs), blocks)
 
 
-def _nonzero(features: Features) -> Iterator[tuple[str, float | str]]:
-    return ((name, value) for name, value in features.items() if value)
-
-
-def _joints(document: Document) -> Iterator[tuple[int, int, int, int]]:
-    mentions = document.mentions
-    for (i, j), (up, top, down) in zip(
-        document.pairs, syntax.dependency_paths(document), strict=True
-    ):
-        if top is None:
-            # What ties a sentence to an earlier one mostly stands before its event.
-            opening = document.sentences[mentions[j].sentence].start
-            yield up[-1], down[-1], opening, mentions[j].head
-        else:
-            earlier, later = sorted((mentions[i].head, mentions[j].head))
-            yield top, top, min(earlier + 1, later), later
+def _joints(document: Document) -> Ints:
+    pairs, found = document.pairs, syntax.routes(document)
+    heads = np.array([mention.head for mention in document.mentions], dtype=np.int64)
+    # What ties a sentence to an earlier one mostly stands before its event.
+    openings = np.array([each.start for each in document.sentences], dtype=np.int64)
+    opening, roots = openings[document.mention_sentences], found.roots
+    joints = np.column_stack(
+        [roots[pairs.first], roots[pairs.second], opening[pairs.second], heads[pairs.second]]
+    )
+    tops = np.array([top for _, _, _, top, _ in found.meetings], dtype=np.int64)
+    earlier, later = np.sort([heads[pairs.first[found.meets]], heads[pairs.second[found.meets]]], 0)
+    joints[found.meets] = np.column_stack([tops, tops, np.minimum(earlier + 1, later), later])
+    return joints
