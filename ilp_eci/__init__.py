@@ -15,8 +15,10 @@ from ilp_eci.version import __version__
 
 if TYPE_CHECKING:
     from ilp_eci.constraints import Weights
+    from ilp_eci.evaluation.api import evaluate
     from ilp_eci.formats.writing import write
     from ilp_eci.pipeline import Pipeline, load
+    from ilp_eci.scoring import PairScores
 
 __all__ = [
     "CausalGraph",
@@ -24,10 +26,12 @@ __all__ = [
     "IlpEciError",
     "Link",
     "MergedEvent",
+    "PairScores",
     "Pipeline",
     "Polarity",
     "Weights",
     "__version__",
+    "evaluate",
     "load",
     "write",
 ]
@@ -36,6 +40,8 @@ __all__ = [
 _IMPORTED_ON_USE = {
     "Pipeline": "pipeline",
     "load": "pipeline",
+    "evaluate": "evaluation.api",
+    "PairScores": "scoring",
     "Weights": "constraints",
     "write": "formats.writing",
 }

@@ -1,10 +1,11 @@
 """From pair scores to links: replacement, then the ILP, and the reasons for each link."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from ilp_eci.constraints import Program, Weights, build_program
+from ilp_eci.constraints import Family, Program, Weights, build_program
 from ilp_eci.document import Document, Ints, Mask
 from ilp_eci.errors import UsageError
 from ilp_eci.inference import Status, solve
@@ -13,10 +14,12 @@ from ilp_eci.replacement import replace_scores
 from ilp_eci.scoring import PairScores
 from ilp_eci.structure import Structure
 
+_TIE_BREAK = 1e-3
+
 
 @dataclass(frozen=True)
 class Decider:
-    families: tuple[FamilyName, ...] = tuple(FamilyName)
+    families: tuple[FamilyName | Family, ...] = tuple(FamilyName)
     weights: Weights = field(default_factory=Weights)
     replacement: bool = True
     time_limit: float = DEFAULT_TIME_LIMIT
@@ -26,13 +29,21 @@ class Decider:
             raise UsageError(f"The time limit must be above 0 seconds, not {self.time_limit}.")
 
     def decide(self, local: PairScores, structure: Structure) -> "Decision":
-        if self.replacement:
-            scores, source = replace_scores(local, structure)
-        else:
-            scores, source = local, np.arange(len(structure.pairs))
-        program = build_program(scores.link, structure, self.families, self.weights)
+        scores, source = self.replaced(local, structure)
+        program = self.program(scores, local, structure)
         solution = solve(program, self.time_limit)
         return Decision(solution.links, solution.status, scores, local, source, program)
+
+    def replaced(self, local: PairScores, structure: Structure) -> tuple[PairScores, Ints]:
+        if self.replacement:
+            return replace_scores(local, structure)
+        return local, np.arange(len(structure.pairs))
+
+    def program(self, scores: PairScores, local: PairScores, structure: Structure) -> Program:
+        """Replacement gives many pairs one score. Their own scores break the ties among them."""
+        link = scores.link.astype(np.float64)
+        link -= _TIE_BREAK * (link - local.link)
+        return build_program(link, structure, self.families, self.weights)
 
 
 @dataclass(frozen=True)
@@ -53,6 +64,10 @@ class Decision:
         program = self.program
         votes = np.where(self.links, 1, -1)[program.agreements[::-1]]
         support = np.bincount(program.agreements.ravel(), votes.ravel(), len(self.links))
+        required = defaultdict(list)
+        for rule in program.requirements:
+            for pair in rule.pairs[self.links[rule.pairs]].tolist():
+                required[pair].append(f"{rule.family}: {rule.reason}")
         found = {}
         for pair in np.flatnonzero(self.links).tolist():
             reasons = [f"local score {self.local.link[pair]:.2f}"]
@@ -68,12 +83,7 @@ class Decision:
                 )
             )
             reasons += [f"{family} {gain:+.2f}: {why}" for family, gain, why in moves if gain]
-            reasons += [
-                f"{rule.family}: {rule.reason}"
-                for rule in program.requirements
-                if pair in rule.pairs
-            ]
-            found[pair] = tuple(reasons)
+            found[pair] = (*reasons, *required[pair])
         return found
 
     def _replacement_reason(self, document: Document, pair: int) -> str:

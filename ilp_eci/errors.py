@@ -20,6 +20,10 @@ class ResourceError(IlpEciError):
     """Something that is downloaded on first use is missing or damaged."""
 
 
+class WorkerError(IlpEciError):
+    """A worker process or a cluster failed."""
+
+
 def unknown_name(kind: str, name: str, known: Iterable[str]) -> UsageError:
     choices = list(known)
     close = get_close_matches(name, choices, n=1)

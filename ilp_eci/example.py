@@ -1,7 +1,9 @@
 """Gold labels. They live beside a `Document`, never in it, so a leak takes a deliberate act."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from ilp_eci.document import Document, Ints, Mask
 
@@ -10,7 +12,7 @@ from ilp_eci.document import Document, Ints, Mask
 class Gold:
     linked: Mask  # per pair
     direction: Ints  # per pair: 1 the first causes the second, -1 the reverse, 0 not labelled
-    chains: Ints  # per mention: equal numbers corefer
+    chains: Ints | None  # per mention, where they are labelled: equal numbers corefer
     # Links on mentions that the mention set leaves out. They still count against recall.
     excluded_intra: int = 0
     excluded_cross: int = 0
@@ -23,12 +25,37 @@ class Gold:
     # From a corpus that links more freely than the others beside it, and than its model should.
     generous: bool = False
 
+    @property
+    def labelled(self) -> Mask:
+        return np.ones_like(self.linked) if self.unsure is None else ~self.unsure
+
+    @property
+    def link_count(self) -> int:
+        return int(self.linked.sum()) + self.excluded_intra + self.excluded_cross
+
+    def of_pairs(self, pairs: Ints) -> "Gold":
+        """The labels of some pairs, and no chains."""
+        return replace(
+            self,
+            linked=self.linked[pairs],
+            direction=self.direction[pairs],
+            chains=None,
+            polarity=None if self.polarity is None else self.polarity[pairs],
+            unsure=None if self.unsure is None else self.unsure[pairs],
+        )
+
 
 @dataclass(frozen=True, eq=False)
 class Example:
     document: Document
     gold: Gold
     topic: str
+
+    @property
+    def intra_only(self) -> bool:
+        """Whether its labels speak only of pairs inside a sentence."""
+        unsure = self.gold.unsure
+        return unsure is not None and np.array_equal(unsure, ~self.document.pairs.intra)
 
 
 @dataclass(frozen=True)
@@ -42,3 +69,11 @@ class Material:
     coreference: Sequence[Example] = ()
     # Whether the model will meet the training topics again, as in a split by document.
     same_stories: bool = False
+
+    @property
+    def intra_only(self) -> bool:
+        return all(example.intra_only for example in self.training)
+
+    @property
+    def with_chains(self) -> list[Example]:
+        return [e for e in (*self.training, *self.coreference) if e.gold.chains is not None]

@@ -29,8 +29,7 @@ def build_graph(document: Document, structure: Structure, decision: Decision) ->
         )
         for pair, reasons in decision.reasons(document).items()
     ]
-    links, tokens = _without_echoes(document, links), document.tokens
-    sentences = [(tokens[each[0]].start, tokens[each[-1]].end) for each in document.sentences]
+    links, sentences = _without_echoes(document, links), document.sentence_spans
     return CausalGraph(document.id, text, events, links, sentences, str(decision.status))
 
 

@@ -85,14 +85,17 @@ def _parts(
 
     from ilp_eci.neural.device import choose_device
     from ilp_eci.neural.frozen import NeuralDetector, NeuralResolver, NeuralScorer
+    from ilp_eci.neural.reader import Reader
 
     where = choose_device(device)
+    neural = None
     if name is ScorerName.NEURAL or coref is CorefName.NEURAL:
-        neural = NeuralResolver.load(folder, stored, where)
-    resolver = neural if coref is CorefName.NEURAL else LemmaResolver()
+        reader = Reader.described_by(stored, where)
+        neural = NeuralResolver.load(folder, stored, reader) if "coreference" in stored else None
+    resolver = neural if neural and coref is CorefName.NEURAL else LemmaResolver()
     if name is ScorerName.NEURAL:
-        detector = NeuralDetector.load(folder, stored, neural.reader)
-        return detector, resolver, NeuralScorer.load(folder, stored, neural)
+        detector = NeuralDetector.load(folder, stored, reader)
+        return detector, resolver, NeuralScorer.load(folder, stored, reader, neural)
     if name is ScorerName.PPAT:
         from ilp_eci.neural.ppat import PpatScorer
 

@@ -39,6 +39,7 @@ class ScorerName(StrEnum):
     FEATURES = "features"
     NEURAL = "neural"
     PPAT = "ppat"
+    ENSEMBLE = "ensemble"
     EVERY_PAIR = "every-pair"
 
 
@@ -75,6 +76,18 @@ class Format(StrEnum):
     DOT = "dot"
 
 
+class ReportFormat(StrEnum):
+    TABLE = "table"
+    MARKDOWN = "markdown"
+    LATEX = "latex"
+    JSON = "json"
+
+
+class SearchName(StrEnum):
+    COORDINATE = "coordinate"
+    GRID = "grid"
+
+
 class Ablation(StrEnum):
     PAIRWISE_ATTENTION = "pairwise-attention"
     PROGRESSIVE_REASONING = "progressive-reasoning"
@@ -91,6 +104,7 @@ class NeuralSettings:
     batch_size: int | None = None
     width: int | None = None  # of PPAT's reasoning layers
     ablations: tuple[Ablation, ...] = ()
+    members: int | None = None  # how many link networks vote
 
 
 @dataclass(frozen=True)
@@ -99,9 +113,11 @@ class Machine:
     jobs: int | None = None  # by default, one for each core
 
 
-def refuse_evaluation_only(scorer: ScorerName | None, coref: CorefName | None) -> None:
-    if coref is CorefName.GOLD or scorer is ScorerName.EVERY_PAIR:
-        raise UsageError("--coref gold and --scorer every-pair are for `evaluate` only.")
+def refuse_evaluation_only(scorer: object, coref: CorefName | None) -> None:
+    if coref is CorefName.GOLD or scorer in (ScorerName.EVERY_PAIR, ScorerName.ENSEMBLE):
+        raise UsageError(
+            "--coref gold and the scorers every-pair and ensemble are for `evaluate` only."
+        )
 
 
 def parse_choice(choices: type[Choice], name: str, kind: str) -> Choice:

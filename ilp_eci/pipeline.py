@@ -8,7 +8,7 @@ from typing import Any
 
 from ilp_eci.annotate.describe import describe
 from ilp_eci.annotate.parsing import parse
-from ilp_eci.constraints import Weights
+from ilp_eci.constraints import Family, Weights, choose_families
 from ilp_eci.decision import Decider
 from ilp_eci.document import Document, Span
 from ilp_eci.errors import InputError, UsageError
@@ -24,9 +24,9 @@ from ilp_eci.options import (
     Device,
     ScorerName,
     parse_choice,
-    parse_families,
     refuse_evaluation_only,
 )
+from ilp_eci.scoring import CheckedScorer, Scorer
 
 
 @dataclass(frozen=True)
@@ -82,10 +82,10 @@ class Pipeline:
 def load(
     model: str | PathLike[str] | None = None,
     *,
-    scorer: str | None = None,
+    scorer: str | Scorer | None = None,
     coref: str | None = None,
     device: str = "auto",
-    constraints: str | Iterable[str] = "all",
+    constraints: str | Iterable[str | Family] = "all",
     weights: Weights | None = None,
     replacement: bool | None = None,
     time_limit: float = DEFAULT_TIME_LIMIT,
@@ -93,15 +93,18 @@ def load(
 ) -> Pipeline:
     """A pipeline with the shipped model, or that in the folder `model`.
 
-    A setting left at None is the model's own.
+    A setting left at None is the model's own. A scorer of your own takes the place of the
+    model's, which still finds the events and their coreference.
     """
-    families = parse_families(constraints)
+    families = choose_families(constraints)
     loaded = _load_model(
         None if model is None else Path(model),
-        None if scorer is None else parse_choice(ScorerName, scorer, "scorer"),
+        parse_choice(ScorerName, scorer, "scorer") if isinstance(scorer, str) else None,
         None if coref is None else parse_choice(CorefName, coref, "coreference"),
         parse_choice(Device, device, "device"),
     )
+    if not isinstance(scorer, str | None):
+        loaded = replace(loaded, scorer=CheckedScorer(scorer), weights=Weights(), replacement=True)
     replacement = loaded.replacement if replacement is None else replacement
     decider = Decider(families, weights or loaded.weights, replacement, time_limit)
     return Pipeline(loaded, decider, min_confidence)

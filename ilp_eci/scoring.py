@@ -6,6 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from ilp_eci.document import Document, Floats
+from ilp_eci.errors import InputError
 from ilp_eci.structure import Coreference
 
 
@@ -33,6 +34,26 @@ class Resolver(Protocol):
 class Detector(Protocol):
     def detect(self, document: Document) -> Document:
         """The document with the mentions that were found in it."""
+
+
+@dataclass(frozen=True)
+class CheckedScorer:
+    """Stands around a scorer of the user's own."""
+
+    scorer: Scorer
+
+    def score(self, document: Document) -> PairScores:
+        scores, size = self.scorer.score(document), len(document.pairs)
+        who = f"{type(self.scorer).__name__}.score"
+        if not isinstance(scores, PairScores):
+            raise InputError(f"{who} must return PairScores, not {type(scores).__name__}.")
+        link, forward = (np.asarray(each, dtype=float) for each in (scores.link, scores.forward))
+        for values in link, forward:
+            if values.shape != (size,) or not ((values >= 0) & (values <= 1)).all():
+                raise InputError(
+                    f"{document.id}: {who} must give each of the {size} pairs a value from 0 to 1."
+                )
+        return PairScores(link, forward, scores.polarity)
 
 
 class EveryPairScorer:

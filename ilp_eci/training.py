@@ -2,27 +2,27 @@
 
 import shutil
 from collections.abc import Sequence
+from copy import deepcopy
 from dataclasses import asdict, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from joblib import cpu_count
-
 from ilp_eci.annotate.coreference import LemmaResolver
 from ilp_eci.annotate.corpus_parses import parse_examples
 from ilp_eci.annotate.events import EventDetector
 from ilp_eci.cache import cache_folder, fingerprint
-from ilp_eci.constraints.weights import default_weights
-from ilp_eci.corpora.corpus import Corpus
-from ilp_eci.example import Material
+from ilp_eci.constraints import Weights
+from ilp_eci.corpora.corpus import Corpus, LabelledText
+from ilp_eci.example import Example, Material
 from ilp_eci.features.extract import Extractor
 from ilp_eci.features.scorer import FeatureScorer
 from ilp_eci.model import Model
-from ilp_eci.options import CorefName, Machine, ScorerName
+from ilp_eci.options import Machine, MentionSet, ScorerName
 from ilp_eci.recipe import Recipe
-from ilp_eci.scoring import Detector, EveryPairScorer, Resolver, Scorer
+from ilp_eci.scoring import CheckedScorer, Detector, EveryPairScorer, Resolver, Scorer
 from ilp_eci.version import __version__
+from ilp_eci.workers import core_count
 
 if TYPE_CHECKING:
     from ilp_eci.neural.frozen import NeuralResolver
@@ -59,23 +59,37 @@ class Course:
 
     @cached_property
     def scorer(self) -> Scorer:
+        """Of an ensemble, this is the neural half."""
         recipe, material = self.recipe, self.material
+        if not isinstance(own := recipe.scorer, ScorerName):
+            if hasattr(own, "fit"):
+                # On a copy, so that no fold inherits what another has learned.
+                own = deepcopy(own)
+                own.fit(material.training)
+            return CheckedScorer(own)
         if recipe.scorer is ScorerName.EVERY_PAIR:
             return EveryPairScorer()
         if recipe.scorer is ScorerName.FEATURES:
-            return FeatureScorer.fit(material.training, self.trainer.extractor)
+            return self.feature_scorer
         workshop = self._workshop(self.scorer_key)
-        if recipe.scorer is ScorerName.NEURAL:
+        if recipe.has_frozen_scorer:
             from ilp_eci.neural.frozen import NeuralScorer
 
-            return NeuralScorer.fit(material, self._neural_resolver, recipe.neural, workshop)
+            resolver = self._neural_resolver if material.with_chains else None
+            return NeuralScorer.fit(
+                material, self.trainer.reader, resolver, recipe.neural, workshop
+            )
         from ilp_eci.neural.ppat import PpatScorer
 
         return PpatScorer.fit(material, recipe.ppat_encoder, recipe.neural, workshop)
 
+    @cached_property
+    def feature_scorer(self) -> FeatureScorer:
+        return FeatureScorer.fit(self.material.training, self.trainer.extractor)
+
     @property
     def resolver(self) -> Resolver:
-        return self._neural_resolver if self.recipe.coref is CorefName.NEURAL else LemmaResolver()
+        return self._neural_resolver if self.recipe.has_neural_coref else LemmaResolver()
 
     @cached_property
     def detector(self) -> Detector:
@@ -86,9 +100,8 @@ class Course:
 
         return NeuralDetector.fit(examples, self.trainer.reader, self._workshop(self.resolver_key))
 
-    def model(self, record: dict[str, Any]) -> Model:
+    def model(self, record: dict[str, Any], weights: Weights) -> Model:
         record = {"version": __version__, **self.recipe.describe(), **record}
-        weights = default_weights(self.recipe.scorer)
         return Model(self.detector, self.resolver, self.scorer, weights, record)
 
     @cached_property
@@ -105,9 +118,12 @@ class Course:
         from ilp_eci.neural.reader import encoder_identity
 
         recipe = self.recipe
-        name = recipe.ppat_encoder if recipe.scorer is ScorerName.PPAT else recipe.frozen_encoder
+        if recipe.has_frozen_scorer:
+            kind, name = ScorerName.NEURAL, recipe.frozen_encoder
+        else:
+            kind, name = ScorerName.PPAT, recipe.ppat_encoder
         settings = asdict(replace(recipe.neural, encoder=None))
-        return fingerprint(self._common_key, recipe.scorer, encoder_identity(name), settings)
+        return fingerprint(self._common_key, kind, encoder_identity(name), settings)
 
     def discard_checkpoints(self) -> None:
         """Call this once the results are safe."""
@@ -129,8 +145,17 @@ class Course:
     def _workshop(self, key: str) -> "Workshop":
         from ilp_eci.neural.loop import Workshop
 
-        jobs = self.trainer.machine.jobs or cpu_count()
+        jobs = self.trainer.machine.jobs or core_count()
         return Workshop(self.trainer.reader.device, self.recipe.seed, jobs, _checkpoints(key))
+
+
+def examples_of(
+    corpus: Corpus, texts: Sequence[LabelledText], mentions: MentionSet
+) -> list[Example]:
+    examples = parse_examples(texts, mentions)
+    if corpus.has_chains:
+        return examples
+    return [replace(example, gold=replace(example.gold, chains=None)) for example in examples]
 
 
 def whole_material(corpora: Sequence[Corpus], recipe: Recipe) -> Material:
@@ -138,10 +163,10 @@ def whole_material(corpora: Sequence[Corpus], recipe: Recipe) -> Material:
     training, development, chains_only = [], [], []
     for corpus in corpora:
         aside = corpus.development_topics if recipe.scorer is ScorerName.PPAT else ()
-        examples = parse_examples(corpus.texts, recipe.mentions)
+        examples = examples_of(corpus, corpus.texts, recipe.mentions)
         training += [example for example in examples if example.topic not in aside]
         development += [example for example in examples if example.topic in aside]
-        chains_only += parse_examples(corpus.coreference_texts, recipe.mentions)
+        chains_only += examples_of(corpus, corpus.coreference_texts, recipe.mentions)
     return Material(training, development, chains_only)
 
 

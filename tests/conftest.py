@@ -9,6 +9,7 @@ from ilp_eci.annotate.parsing import english
 from ilp_eci.cli import main
 from ilp_eci.corpora.loading import load_corpus
 from ilp_eci.resources import catalogue
+from tests.labelled import write_labelled, write_scores
 from tests.tiny_corpus import write_corpus
 from tests.tiny_encoder import write_encoder
 
@@ -95,3 +96,19 @@ def cli(capsys):
         return Outcome(stopped.value.code, *capsys.readouterr())
 
     return call
+
+
+@pytest.fixture
+def labelled(tmp_path):
+    return write_labelled(tmp_path / "mine.jsonl")
+
+
+@pytest.fixture
+def scores_for(cli, tmp_path):
+    def write(corpus, score):
+        exported = tmp_path / f"exported-{corpus.stem}"
+        if not exported.exists():
+            assert cli("export", corpus, "-o", exported).status == 0
+        return write_scores(exported, tmp_path / f"{score.__name__}.csv", score)
+
+    return write

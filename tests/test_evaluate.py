@@ -16,6 +16,7 @@ from ilp_eci.decision import Decider
 from ilp_eci.evaluation.crossvalidate import score_folds
 from ilp_eci.evaluation.folds import make_folds
 from ilp_eci.evaluation.metrics import Counts, Metrics
+from ilp_eci.evaluation.setup import Setup
 from ilp_eci.neural import coreference
 from ilp_eci.neural.loop import Training
 from ilp_eci.options import (
@@ -55,8 +56,9 @@ def assert_no_leak(corpus, recipe, split):
     )
 
     def run(version):
+        setup = Setup.of(version, recipe, split)
         with TemporaryDirectory() as cache, patch.dict(os.environ, ILP_ECI_CACHE=cache):
-            return list(score_folds(version, recipe, split, Machine(jobs=1), only=slice(1, 3)))
+            return list(score_folds(setup, Machine(jobs=1), setup.folds[1:3]))
 
     english()
     runs = map(run, (corpus, changed))
@@ -126,7 +128,7 @@ def test_the_number_of_jobs_changes_no_score(tiny_corpus, tiny_bert, own_cache):
     )
     scores = []
     for jobs in 1, 2:
-        found = score_folds(corpus, recipe, Split.DEVELOPMENT, Machine(jobs=jobs))
+        found = score_folds(Setup.of(corpus, recipe, Split.DEVELOPMENT), Machine(jobs=jobs))
         scores.append([item.scores.link.tolist() for item in found])
         shutil.rmtree(own_cache / "predictions")
     assert scores[0] == scores[1]
@@ -154,9 +156,9 @@ def test_evaluate_learns_the_tiny_corpus_and_writes_its_own_format(cli, tiny_cor
 
 
 def test_the_signature_shows_weights_and_marks_the_oracle(cli, tiny_corpus):
-    out = cli("evaluate", tiny_corpus, *CLASSICAL, "--coref", "gold", "--weight", "s=0").out
+    out = cli("evaluate", tiny_corpus, *CLASSICAL, "--coref", "gold", "--weight", "s=0.05").out
     assert "coref:gold(oracle)" in out
-    assert "weights:0.2,0.1,0.1,0.5,0.2,0.1,0.1,0|" in out
+    assert "weights:0.1,0.1,0.1,0.5,0.2,0.3,0.1,0.05|" in out
 
 
 def test_predictions_never_replace_the_gold_links(cli, tiny_corpus):

@@ -8,6 +8,7 @@ from ilp_eci.constraints import Weights
 from ilp_eci.decision import Decider
 from ilp_eci.evaluation.crossvalidate import score_folds
 from ilp_eci.evaluation.metrics import Metrics
+from ilp_eci.evaluation.setup import Setup
 from ilp_eci.inference import Status
 from ilp_eci.options import CorefName, FamilyName, ScorerName, Split
 from ilp_eci.recipe import Recipe
@@ -18,7 +19,7 @@ from tests.literal import LiteralModel
 def scored(esl, wordnet_archive):
     @cache
     def score(scorer, coref, split=Split.TOPIC):
-        return list(score_folds(esl, Recipe(scorer, coref), split))
+        return list(score_folds(Setup.of(esl, Recipe(scorer, coref), split)))
 
     return score
 

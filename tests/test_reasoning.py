@@ -5,8 +5,8 @@ from torch.testing import assert_close
 
 from ilp_eci.neural import attention
 from ilp_eci.neural.attention import PairwiseAttention
-from ilp_eci.neural.frozen import _spans
 from ilp_eci.neural.reasoning import Layout, ProgressiveReasoning
+from ilp_eci.neural.spans import overlapping
 from ilp_eci.options import Ablation
 from tests.plain_attention import by_dense_scores, by_loop, dense_masks
 
@@ -83,7 +83,7 @@ def test_the_intra_layer_by_sentence_equals_the_masked_one():
 
 @pytest.mark.parametrize("mentions", [2, 19, 20, 60, 61, 100, 101, 999])
 def test_runs_of_mentions_are_short_and_hold_every_near_pair(mentions):
-    spans = _spans(mentions)
+    spans = overlapping(range(mentions))
     assert (spans[0].start, spans[-1].stop) == (0, mentions)
     assert max(map(len, spans)) <= 60
     assert (len(spans) == 1) == (mentions <= 60)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from ilp_eci.cli import data, evaluate, run, train
+from ilp_eci.cli import compare, data, evaluate, export, run, train, tune
 from ilp_eci.cli.output import notice
 from ilp_eci.errors import IlpEciError, UsageError
 from ilp_eci.version import __version__
@@ -21,6 +21,9 @@ app = typer.Typer(
 )
 app.command()(run.run)
 app.command()(evaluate.evaluate)
+app.command()(tune.tune)
+app.command()(compare.compare)
+app.command()(export.export)
 app.command()(train.train)
 app.add_typer(data.app, name="data")
 

@@ -19,6 +19,7 @@ from ilp_eci.options import (
     DEFAULT_TIME_LIMIT,
     CorefName,
     Device,
+    Format,
     ScorerName,
     parse_families,
 )
@@ -55,7 +56,7 @@ def run(
 ) -> None:
     """Find the causal links in texts. With no INPUT, in a bundled sample article."""
     families = parse_families(constraints)
-    format = choose_format(format, output)
+    format = choose_format(format, output, Format)
     classical = scorer is ScorerName.FEATURES and coref is CorefName.LEMMA
     shared.prepare_machine(device, None, needs_torch=not classical)
 

@@ -4,11 +4,10 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import Argument, Option
 
-from ilp_eci.cli.output import METRIC_FORMATS
 from ilp_eci.errors import UsageError
-from ilp_eci.options import Device, FamilyName, Format, Machine
+from ilp_eci.options import Device, FamilyName, Format, Machine, ReportFormat, Split
 
 if TYPE_CHECKING:
     from ilp_eci.constraints import Weights
@@ -34,13 +33,26 @@ Output = Annotated[
 ]
 _FORMAT_HELP = "By default a table, or what the suffix of -o says."
 GraphFormat = Annotated[Format | None, Option("--format", help=_FORMAT_HELP)]
-OutputFormat = Annotated[
-    str | None, Option("--format", metavar=f"<{'|'.join(METRIC_FORMATS)}>", help=_FORMAT_HELP)
+ReportFormatChoice = Annotated[
+    str | None, Option("--format", metavar=f"<{'|'.join(ReportFormat)}>", help=_FORMAT_HELP)
 ]
 DeviceChoice = Annotated[Device, Option("--device", help="For the neural parts.")]
 Jobs = Annotated[int | None, Option(min=1, help="Processes. By default, one for each core.")]
 
-CORPUS_HELP = "esl, or the path of a copy of EventStoryLine."
+Cluster = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Work on a Dask cluster, as in tcp://HOST:8786.")
+]
+NewFolder = Annotated[Path, Option("--output", "-o", metavar="DIR", help="A new folder.")]
+
+CORPUS_HELP = "esl, esl-1.0, esl-1.5, ctb, ctb-timeml, meci, a copy's path, or labelled JSON Lines."
+CorpusName = Annotated[str, Argument(help=CORPUS_HELP)]
+SplitChoice = Annotated[
+    Split | None,
+    Option(
+        help="By default the corpus's own: topic for esl, document for ctb, given for meci. "
+        "development tests on the development topics, for making choices."
+    ),
+]
 
 
 def prepare_machine(device: Device, jobs: int | None, needs_torch: bool) -> Machine:
@@ -59,7 +71,9 @@ def prepare_machine(device: Device, jobs: int | None, needs_torch: bool) -> Mach
     return Machine(device, jobs)
 
 
-def read_weights(base: "Weights", file: Path | None, settings: list[str] | None) -> "Weights":
+def read_weights(
+    base: "Weights", file: Path | None = None, settings: list[str] | None = None
+) -> "Weights":
     weights = base.updated_from(file) if file else base
     for setting in settings or []:
         name, _, value = setting.partition("=")

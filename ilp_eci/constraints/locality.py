@@ -5,18 +5,17 @@ from ilp_eci.constraints.weights import Weights
 from ilp_eci.options import FamilyName
 from ilp_eci.structure import Structure
 
-FAMILY = FamilyName.LOCALITY
+
+class LocalityFamily:
+    name = FamilyName.LOCALITY
+
+    def apply(self, program: Program, structure: Structure, weights: Weights) -> None:
+        opening_ends = structure.pairs.ends_in(structure.opening)
+        program.add_gain(self.name, "involves the first sentence", weights.f * opening_ends)
+        charge_distance(program, structure, weights, self.name)
 
 
-def apply(program: Program, structure: Structure, weights: Weights) -> None:
-    opening_ends = structure.pairs.ends_in(structure.opening)
-    program.add_gain(FAMILY, "involves the first sentence", weights.f * opening_ends)
-    charge_distance(program, structure, weights, FAMILY)
-
-
-def charge_distance(
-    program: Program, structure: Structure, weights: Weights, family: FamilyName
-) -> None:
+def charge_distance(program: Program, structure: Structure, weights: Weights, family: str) -> None:
     """Equations 8b and 10b: a pair that cannot be mapped into one sentence pays, once."""
     due = ~structure.mappable & ~program.distance_charged
     cost = weights.f * structure.pairs.distance * due

@@ -7,14 +7,15 @@ from ilp_eci.constraints.weights import Weights
 from ilp_eci.options import FamilyName
 from ilp_eci.structure import Structure
 
-FAMILY = FamilyName.MAIN_EVENT
 
+class MainEventFamily:
+    name = FamilyName.MAIN_EVENT
 
-def apply(program: Program, structure: Structure, weights: Weights) -> None:
-    intra = structure.pairs.intra
-    main_ends = structure.pairs.ends_in(structure.main)
-    reward = np.where(intra, weights.m1, weights.m2)
-    penalty = np.where(intra, weights.n1, weights.n2)
-    program.add_gain(FAMILY, "involves a main event", reward * main_ends)
-    program.add_gain(FAMILY, "involves no main event", -penalty * (main_ends == 0))
-    program.intransitive = ~structure.main
+    def apply(self, program: Program, structure: Structure, weights: Weights) -> None:
+        intra = structure.pairs.intra
+        main_ends = structure.pairs.ends_in(structure.main)
+        reward = np.where(intra, weights.m1, weights.m2)
+        penalty = np.where(intra, weights.n1, weights.n2)
+        program.add_gain(self.name, "involves a main event", reward * main_ends)
+        program.add_gain(self.name, "involves no main event", -penalty * (main_ends == 0))
+        program.intransitive = ~structure.main

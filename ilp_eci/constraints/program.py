@@ -4,25 +4,30 @@ The paper's count and slack variables equal their sums at the optimum, so they a
 folded into the gain of each pair.
 """
 
-from dataclasses import dataclass
+from copy import copy
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from ilp_eci.document import Floats, Ints, Mask, Pairs
-from ilp_eci.options import FamilyName
+
+
+def exact(gain: Floats) -> Floats:
+    """A gain that should be 0 must not come out above or below it by the order of a sum."""
+    return gain.round(12)
 
 
 @dataclass(frozen=True)
 class Term:
-    family: FamilyName
+    family: str
     reason: str
     gain: Floats  # per pair
 
 
 @dataclass(frozen=True)
 class Requirement:
-    family: FamilyName
+    family: str
     reason: str
     pairs: Ints  # at least one of them is a link
 
@@ -49,17 +54,18 @@ class Program:
         # Pairs that have paid for their distance, a charge that two families share.
         self.distance_charged: Mask = np.zeros(len(pairs), dtype=bool)
 
-    def add_gain(self, family: FamilyName, reason: str, gain: Floats) -> None:
-        self.terms.append(Term(family, reason, gain))
+    def add_gain(self, family: str, reason: str, gain: Floats) -> None:
+        """`gain` has a value for each pair: what a link there earns, or if negative, pays."""
+        self.terms.append(Term(family, reason, np.broadcast_to(gain, len(self.pairs))))
 
-    def require_one(self, family: FamilyName, reason: str, pairs: Ints) -> None:
+    def require_one(self, family: str, reason: str, pairs: Ints) -> None:
         if len(pairs):
             self.requirements.append(Requirement(family, reason, pairs))
 
     @cached_property
     def gain(self) -> Floats:
         """Equation 1 makes a link worth p, and its absence 1 - p: a gain of 2p - 1."""
-        return sum((term.gain for term in self.terms), start=2 * self.scores - 1)
+        return exact(sum((term.gain for term in self.terms), start=2 * self.scores - 1))
 
     @cached_property
     def in_requirement(self) -> Mask:
@@ -71,6 +77,27 @@ class Program:
     @cached_property
     def forbidden(self) -> Mask:
         return self.prohibited & ~self.in_requirement
+
+    def reweighted(self, gain: Floats, disagreement_cost: float) -> "Program":
+        """The same rules under another objective."""
+        program = copy(self)
+        program.gain, program.disagreement_cost = exact(gain), disagreement_cost
+        return program
+
+    def part(self, pairs: Ints) -> "Program":
+        """The program of some pairs, in rising order, which no rule ties to the others."""
+        place = np.full(len(self.pairs), -1)
+        place[pairs] = np.arange(len(pairs))
+        part = Program(self.pairs.subset(pairs), self.scores[pairs])
+        part.gain, part.prohibited = self.gain[pairs], self.prohibited[pairs]
+        part.intransitive, part.disagreement_cost = self.intransitive, self.disagreement_cost
+        part.agreements = place[self.agreements[:, place[self.agreements[0]] >= 0]]
+        part.requirements = [
+            replace(rule, pairs=place[rule.pairs])
+            for rule in self.requirements
+            if place[rule.pairs[0]] >= 0
+        ]
+        return part
 
     def objective(self, links: Mask) -> float:
         """Equation 2, less its constant: choosing no links is worth 0."""

@@ -6,10 +6,11 @@ from ilp_eci.constraints.weights import Weights
 from ilp_eci.options import FamilyName
 from ilp_eci.structure import Structure
 
-FAMILY = FamilyName.SYNTACTIC
 
+class SyntacticFamily:
+    name = FamilyName.SYNTACTIC
 
-def apply(program: Program, structure: Structure, weights: Weights) -> None:
-    ends = structure.pairs.ends_in(structure.syntactic)
-    program.add_gain(FAMILY, "involves a subject or a dependent clause", weights.s * ends)
-    charge_distance(program, structure, weights, FAMILY)
+    def apply(self, program: Program, structure: Structure, weights: Weights) -> None:
+        ends = structure.pairs.ends_in(structure.syntactic)
+        program.add_gain(self.name, "involves a subject or a dependent clause", weights.s * ends)
+        charge_distance(program, structure, weights, self.name)

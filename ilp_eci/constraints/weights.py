@@ -1,7 +1,7 @@
 """The eight k-weights."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +10,8 @@ from ilp_eci.options import ScorerName
 from ilp_eci.storage import read_versioned
 
 FORMAT_VERSION = 1
+# The member of a weights file in which `tune` says how it chose them.
+RECORD = "tuning"
 
 
 @dataclass(frozen=True)
@@ -42,14 +44,24 @@ class Weights:
         return replace(self, **values)
 
     def updated_from(self, path: Path) -> "Weights":
+        stored = read_versioned(path, FORMAT_VERSION)
+        stored.pop(RECORD, None)
         try:
-            return self.updated(read_versioned(path, FORMAT_VERSION))
+            return self.updated(stored)
         except UsageError as error:
             raise InputError(f"{path}: {error}") from error
 
 
-def default_weights(scorer: ScorerName) -> Weights:
-    """The neural scorer's come from experiments/default_weights.py, on the development topics."""
-    if scorer is ScorerName.NEURAL:
-        return Weights(m1=0, m2=0, n1=0, n2=0.5, f=0.2, t=0.4, c=0, s=0)
-    return Weights()
+NAMES = tuple(field.name for field in fields(Weights))
+
+
+# From experiments/default_weights.py, on the development topics.
+_TUNED = {
+    ScorerName.FEATURES: Weights(m1=0.1, m2=0.1, n1=0.1, n2=0.5, f=0.2, t=0.3, c=0.1, s=0),
+    ScorerName.NEURAL: Weights(m1=0.5, m2=0, n1=0.1, n2=0.5, f=0.2, t=0.3, c=0.2, s=0.2),
+    ScorerName.ENSEMBLE: Weights(m1=0.2, m2=0.1, n1=0.3, n2=0.5, f=0.1, t=0.1, c=0.1, s=0),
+}
+
+
+def default_weights(scorer: object) -> Weights:
+    return _TUNED.get(scorer, Weights()) if isinstance(scorer, ScorerName) else Weights()

@@ -6,19 +6,18 @@ from dataclasses import dataclass
 import numpy as np
 
 from ilp_eci.annotate import coreference
-from ilp_eci.annotate.corpus_parses import parse_examples
 from ilp_eci.annotate.describe import describe
 from ilp_eci.cache import ArrayCache, fingerprint
-from ilp_eci.corpora.corpus import Corpus
 from ilp_eci.document import Document
-from ilp_eci.evaluation.folds import Fold, make_folds
+from ilp_eci.evaluation.exchange import ScoresFile
+from ilp_eci.evaluation.folds import Fold
+from ilp_eci.evaluation.setup import Setup
 from ilp_eci.example import Example, Material
 from ilp_eci.options import CorefName, Machine, ScorerName, Split
 from ilp_eci.progress import track
-from ilp_eci.recipe import Recipe
 from ilp_eci.scoring import PairScores
 from ilp_eci.structure import Coreference, Structure
-from ilp_eci.training import Course, Trainer
+from ilp_eci.training import Course, Trainer, examples_of
 
 
 @dataclass(frozen=True)
@@ -28,32 +27,41 @@ class Scored:
     example: Example
     scores: PairScores
     structure: Structure
+    recalled: bool = False  # whether the cache spared some of its training
 
 
 def score_folds(
-    corpus: Corpus,
-    recipe: Recipe,
-    split: Split,
-    machine: Machine | None = None,
-    only: slice = slice(None),
+    setup: Setup, machine: Machine | None = None, folds: Sequence[Fold] | None = None
 ) -> Iterator[Scored]:
     """Neural results are cached under all that made them, and a repeat trains nothing."""
-    folds = make_folds(corpus, split, recipe.seed)[only]
-    resolves = recipe.coref is CorefName.NEURAL or recipe.scorer is ScorerName.NEURAL
-    texts = corpus.texts + (corpus.coreference_texts if resolves else ())
-    examples = parse_examples(texts, recipe.mentions)
+    corpus, recipe, folds = setup.corpus, setup.recipe, folds or setup.folds
+    texts = corpus.texts + (corpus.coreference_texts if recipe.learns_coreference else ())
+    examples = examples_of(corpus, texts, recipe.mentions)
+    check_scorer(setup, folds)
     trainer = Trainer(recipe, machine or Machine())
     for fold in track(folds, "Folds"):
-        course = Course(trainer, fold_material(fold, examples, split))
-        tests = [example for example in examples if example.document.id in fold.test]
-        scored = score_tests(course, tests)
+        course = Course(trainer, fold_material(fold, examples, setup.split))
+        scored = score_tests(course, [each for each in examples if each.document.id in fold.test])
         course.discard_checkpoints()
         yield from scored
 
 
+def check_scorer(setup: Setup, folds: Sequence[Fold] | None = None) -> None:
+    """A pair that a file of scores lacks must show before any training."""
+    if isinstance(scorer := setup.recipe.scorer, ScoresFile):
+        tested = frozenset().union(*(fold.test for fold in folds or setup.folds))
+        texts = [text for text in setup.corpus.texts if text.id in tested]
+        for example in examples_of(setup.corpus, texts, setup.recipe.mentions):
+            scorer.score(example.document)
+
+
 def score_tests(course: Course, tests: Sequence[Example]) -> list[Scored]:
-    results = zip(tests, _scores(course, tests), _chains(course, tests), strict=True)
-    return [Scored(e, scores, describe(e.document, chains)) for e, scores, chains in results]
+    memory = _Memory(tests)
+    results = zip(tests, _scores(course, memory), _chains(course, memory), strict=True)
+    return [
+        Scored(example, scores, describe(example.document, chains), memory.recalled)
+        for example, scores, chains in results
+    ]
 
 
 def fold_material(fold: Fold, examples: Sequence[Example], split: Split) -> Material:
@@ -64,30 +72,42 @@ def fold_material(fold: Fold, examples: Sequence[Example], split: Split) -> Mate
     return Material(training, development, chains_only, same_stories=split is Split.DOCUMENT)
 
 
-def _scores(course: Course, tests: Sequence[Example]) -> list[PairScores]:
+@dataclass
+class _Memory:
+    tests: Sequence[Example]
+    recalled: bool = False
+
+    def get(self, key: str, predict: Callable[[Document], object]) -> list[dict[str, np.ndarray]]:
+        cache, results = ArrayCache("predictions"), []
+        for example in self.tests:
+            entry = fingerprint(key, example.document)
+            if (arrays := cache.get(entry)) is None:
+                arrays = {k: v for k, v in vars(predict(example.document)).items() if v is not None}
+                cache.put(entry, arrays)
+            else:
+                self.recalled = True
+            results.append(arrays)
+        return results
+
+
+def _scores(course: Course, memory: _Memory) -> list[PairScores]:
     if not course.recipe.has_neural_scorer:
-        return [course.scorer.score(example.document) for example in tests]
-    found = _remembered(course.scorer_key, tests, lambda document: course.scorer.score(document))
-    return [PairScores(**arrays) for arrays in found]
+        return [course.scorer.score(example.document) for example in memory.tests]
+    found = memory.get(course.scorer_key, lambda document: course.scorer.score(document))
+    neural = [PairScores(**arrays) for arrays in found]
+    if course.recipe.scorer is not ScorerName.ENSEMBLE:
+        return neural
+    classical = (course.feature_scorer.score(example.document) for example in memory.tests)
+    return [
+        PairScores((one.link + other.link) / 2, (one.forward + other.forward) / 2, one.polarity)
+        for one, other in zip(neural, classical, strict=True)
+    ]
 
 
-def _chains(course: Course, tests: Sequence[Example]) -> list[Coreference]:
+def _chains(course: Course, memory: _Memory) -> list[Coreference]:
     if course.recipe.coref is CorefName.GOLD:
-        return [coreference.from_labels(example.gold.chains) for example in tests]
+        return [coreference.from_gold(example) for example in memory.tests]
     if course.recipe.coref is CorefName.LEMMA:
-        return [coreference.by_lemma(example.document) for example in tests]
-    found = _remembered(course.resolver_key, tests, lambda each: course.resolver.resolve(each))
+        return [coreference.by_lemma(example.document) for example in memory.tests]
+    found = memory.get(course.resolver_key, lambda document: course.resolver.resolve(document))
     return [Coreference(**arrays) for arrays in found]
-
-
-def _remembered(
-    key: str, tests: Sequence[Example], predict: Callable[[Document], object]
-) -> list[dict[str, np.ndarray]]:
-    cache, results = ArrayCache("predictions"), []
-    for example in tests:
-        entry = fingerprint(key, example.document)
-        if (arrays := cache.get(entry)) is None:
-            arrays = {k: v for k, v in vars(predict(example.document)).items() if v is not None}
-            cache.put(entry, arrays)
-        results.append(arrays)
-    return results

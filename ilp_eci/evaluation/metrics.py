@@ -52,6 +52,7 @@ class Metrics:
     def of(cls, example: Example, links: Mask, forward: Mask) -> "Metrics":
         """A wrong direction is both a false positive and a miss. Unlabelled ones accept either."""
         gold, within = example.gold, example.document.pairs.intra
+        links = links & gold.labelled
         intra = Counts.of(links & within, gold.linked & within, gold.excluded_intra)
         cross = Counts.of(links & ~within, gold.linked & ~within, gold.excluded_cross)
         right_way = (gold.direction == 0) | (forward == (gold.direction > 0))
@@ -68,5 +69,6 @@ class Metrics:
     def overall(self) -> Counts:
         return self.intra + self.cross
 
-    def rows(self) -> dict[str, Counts]:
-        return {name: getattr(self, name) for name in ("intra", "cross", "overall", "directed")}
+    def rows(self, intra_only: bool = False) -> dict[str, Counts]:
+        names = ["intra", "directed"] if intra_only else ["intra", "cross", "overall", "directed"]
+        return {name: getattr(self, name) for name in names}

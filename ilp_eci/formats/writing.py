@@ -11,20 +11,22 @@ from typing import TextIO, cast
 
 from ilp_eci.errors import UsageError, unknown_name
 from ilp_eci.graph import CausalGraph
-from ilp_eci.options import Format
+from ilp_eci.options import Choice, Format
 from ilp_eci.storage import staged
 
 _SUFFIXES = {
-    "": Format.TABLE,
-    ".txt": Format.TABLE,
-    ".json": Format.JSON,
-    ".jsonl": Format.JSON,
-    ".csv": Format.CSV,
-    ".html": Format.HTML,
-    ".htm": Format.HTML,
-    ".graphml": Format.GRAPHML,
-    ".dot": Format.DOT,
-    ".gv": Format.DOT,
+    "": "table",
+    ".txt": "table",
+    ".json": "json",
+    ".jsonl": "json",
+    ".csv": "csv",
+    ".html": "html",
+    ".htm": "html",
+    ".graphml": "graphml",
+    ".dot": "dot",
+    ".gv": "dot",
+    ".md": "markdown",
+    ".tex": "latex",
 }
 # By name, so that each format's libraries are imported only when it is written.
 _WRITERS = {
@@ -48,7 +50,7 @@ def write(
     An existing file is replaced only when the new one is complete.
     """
     output = None if path is None else Path(path)
-    chosen = choose_format(format, output)
+    chosen = choose_format(format, output, Format)
     writer = resolve_name(f"{__package__}.{_WRITERS[chosen]}")
     with open_output(output) as stream:
         target = stream if chosen is Format.TABLE else _as_utf8(stream)
@@ -56,9 +58,7 @@ def write(
         target.flush()
 
 
-def choose_format(
-    chosen: str | None, output: Path | None, offered: Iterable[str] = Format
-) -> Format:
+def choose_format(chosen: str | None, output: Path | None, offered: type[Choice]) -> Choice:
     names = [str(name) for name in offered]
     suffix = output.suffix if output else ""
     format = chosen or _SUFFIXES.get(suffix.lower())
@@ -66,11 +66,16 @@ def choose_format(
         raise UsageError(
             f"No format goes with the suffix {suffix!r}. Give --format: {', '.join(names)}."
         )
-    if format not in list(Format):
+    if format not in _SUFFIXES.values():
         raise unknown_name("format", format, names)
     if format not in names:
         raise UsageError(f"This command cannot write {format}. Choose from: {', '.join(names)}.")
-    return Format(format)
+    return offered(format)
+
+
+def is_file(output: Path) -> bool:
+    """Whether it is or will be a regular file, and not standard output, a device or a pipe."""
+    return output != Path("-") and (output.is_file() or not output.exists())
 
 
 @contextmanager
@@ -78,7 +83,7 @@ def open_output(output: Path | None) -> Iterator[TextIO]:
     """An existing file is replaced only when the new one is complete."""
     if output is None or output == Path("-"):
         yield sys.stdout
-    elif output.exists() and not output.is_file():
+    elif not is_file(output):
         # A device or a pipe must be written to, never replaced.
         with output.open("w", encoding="utf-8") as stream:
             yield stream

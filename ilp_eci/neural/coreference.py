@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
+from ilp_eci.annotate.coreference import from_gold
 from ilp_eci.document import Floats, Mask
 from ilp_eci.example import Example
 from ilp_eci.neural.embedding import WIDTH, PairEmbedding, word_scale
@@ -75,7 +76,7 @@ class CoreferenceModel(Ensemble):
         """Member m does not see the examples whose part is m."""
         courses: list[list[_Lesson]] = [[] for _ in range(MEMBERS)]
         for example, each, part in zip(examples, inputs, parts, strict=True):
-            pairs, chains = example.document.pairs, example.gold.chains
+            pairs, chains = example.document.pairs, from_gold(example).chains
             for member, course in enumerate(courses):
                 if member != part and len(pairs):
                     course.append(_Lesson(each, chains[pairs.first] == chains[pairs.second]))

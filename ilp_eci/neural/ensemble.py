@@ -15,6 +15,9 @@ from ilp_eci.errors import InputError
 from ilp_eci.neural.loop import Schedule, Training, Workshop
 from ilp_eci.progress import track
 
+# So that a smaller ensemble is the first members of the usual one.
+_SEEDS_APART = 4
+
 
 class Network(nn.Module):
     def loss(self, lessons: Sequence[Any]) -> Tensor:
@@ -55,7 +58,7 @@ class Ensemble(nn.ModuleList):
                 partial(cls.network, **arguments),
                 lessons,
                 schedule,
-                workshop.seed * len(courses) + number,
+                workshop.seed * max(len(courses), _SEEDS_APART) + number,
                 workshop.device,
                 workshop.checkpoint(f"{cls.name}-{number}"),
             )

@@ -2,18 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
-from math import ceil
 from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
-import torch
 from scipy.special import expit, softmax
 
 from ilp_eci.annotate.constructions import find_statements
-from ilp_eci.annotate.coreference import by_confidence
+from ilp_eci.annotate.coreference import by_confidence, by_lemma
 from ilp_eci.document import Document, Floats, Ints, Mention
 from ilp_eci.example import Example, Material
 from ilp_eci.graph import Polarity
@@ -23,6 +20,7 @@ from ilp_eci.neural.events import EventModel
 from ilp_eci.neural.links import Lesson, LinkModel
 from ilp_eci.neural.loop import Workshop
 from ilp_eci.neural.reader import Reader
+from ilp_eci.neural.spans import averaged, spans_of
 from ilp_eci.options import NeuralSettings
 from ilp_eci.progress import track
 from ilp_eci.scoring import NO_PAIRS, PairScores
@@ -30,8 +28,6 @@ from ilp_eci.structure import Coreference
 
 # Chosen on held-out topics of ECB+.
 _MERGE_ABOVE = 0.4
-# Reasoning costs N³, and has learned on documents of no more mentions than this.
-_SPAN, _OVERLAP = 60, 20
 
 
 @dataclass(frozen=True)
@@ -71,9 +67,9 @@ class NeuralResolver:
 
     @classmethod
     def fit(cls, material: Material, reader: Reader, workshop: Workshop) -> "NeuralResolver":
-        examples = [*material.training, *material.coreference]
+        examples = material.with_chains
         inputs = [reader.inputs(example.document) for example in track(examples, "Encoding")]
-        parts, same_stories = _parts(material), material.same_stories
+        parts, same_stories = list(map(_parts(material).get, examples)), material.same_stories
         return cls(reader, CoreferenceModel.fit(examples, inputs, parts, same_stories, workshop))
 
     def confidence(self, document: Document) -> Floats:
@@ -88,14 +84,14 @@ class NeuralResolver:
         return self.reader.describe() | self.model.save(folder)
 
     @classmethod
-    def load(cls, folder: Path, stored: dict[str, Any], device: torch.device) -> "NeuralResolver":
-        model = CoreferenceModel.load(folder, stored, device)
-        return cls(Reader.described_by(stored, device), model)
+    def load(cls, folder: Path, stored: dict[str, Any], reader: Reader) -> "NeuralResolver":
+        return cls(reader, CoreferenceModel.load(folder, stored, reader.device))
 
 
 @dataclass(frozen=True)
 class NeuralScorer:
-    resolver: NeuralResolver
+    reader: Reader
+    resolver: NeuralResolver | None  # without labelled chains to learn from, lemmas stand in
     model: LinkModel
     knows_polarity: bool
     # The scale and shift of the link logit.
@@ -105,57 +101,65 @@ class NeuralScorer:
     def fit(
         cls,
         material: Material,
-        resolver: NeuralResolver,
+        reader: Reader,
+        resolver: NeuralResolver | None,
         settings: NeuralSettings,
         workshop: Workshop,
     ) -> "NeuralScorer":
         """The links are learned on coreference as unsure as it will be on new documents."""
-        lessons = []
-        for example, part in zip(material.training, _parts(material), strict=False):
-            inputs = resolver.reader.inputs(example.document)
-            lessons.append(Lesson(inputs, resolver.model.probability(inputs, part), example.gold))
-        model = LinkModel.fit(lessons, settings, material.same_stories, workshop)
-        return cls(resolver, model, any(each.gold.polarity is not None for each in lessons))
+        lessons, intra_only = [], material.intra_only
+        for example, part in zip(
+            track(material.training, "Encoding"), _parts(material).values(), strict=False
+        ):
+            document, inputs = example.document, reader.inputs(example.document)
+            same = resolver.model.probability(inputs, part) if resolver else _same_lemma(document)
+            spans = spans_of(document, intra_only)
+            for group in [spans] if intra_only and spans else [[span] for span in spans]:
+                pairs = [document.pairs.between(span, span) for span in group]
+                pieces, held = list(map(inputs.part, group, pairs)), np.concatenate(pairs)
+                lessons.append(Lesson(pieces, same[held], example.gold.of_pairs(held)))
+        model = LinkModel.fit(lessons, settings, material, workshop)
+        return cls(reader, resolver, model, any(each.gold.polarity is not None for each in lessons))
 
     def score(self, document: Document) -> PairScores:
         if not len(document.pairs):
             return NO_PAIRS
-        inputs = self.resolver.reader.inputs(document)
-        confidence = self.resolver.confidence(document)
-        logits = np.zeros((len(document.pairs), 2 + len(Polarity)), dtype=np.float32)
-        votes = np.zeros(len(document.pairs), dtype=np.float32)
-        for span in _spans(len(document.mentions)):
-            pairs = document.pairs.between(span, span)
-            logits[pairs] += self.model.logits(inputs.part(span, pairs), confidence[pairs])
-            votes[pairs] += 1
-        logits /= votes.clip(min=1)[:, None]
+        inputs = self.reader.inputs(document)
+        same = self.resolver.confidence(document) if self.resolver else _same_lemma(document)
+        logits = averaged(
+            document,
+            spans_of(document, self.model.intra_only),
+            2 + len(Polarity),
+            lambda span, pairs: self.model.logits(inputs.part(span, pairs), same[pairs]),
+        )
         scale, shift = self.calibration
         return PairScores(
-            expit(scale * logits[:, 0] + shift) * (votes > 0),
+            expit(scale * logits[:, 0] + shift),
             expit(logits[:, 1]),
             softmax(logits[:, 2:], axis=1) if self.knows_polarity else None,
         )
 
     def save(self, folder: Path) -> dict[str, Any]:
         own = {"polarity": self.knows_polarity, "calibration": self.calibration}
-        return self.resolver.save(folder) | self.model.save(folder) | own
+        shared = self.resolver.save(folder) if self.resolver else self.reader.describe()
+        return shared | self.model.save(folder) | own
 
     @classmethod
-    def load(cls, folder: Path, stored: dict[str, Any], resolver: NeuralResolver) -> "NeuralScorer":
+    def load(
+        cls, folder: Path, stored: dict[str, Any], reader: Reader, resolver: NeuralResolver | None
+    ) -> "NeuralScorer":
         scale, shift = map(float, stored["calibration"])
-        model = LinkModel.load(folder, stored, resolver.reader.device)
-        return cls(resolver, model, bool(stored["polarity"]), (scale, shift))
+        model = LinkModel.load(folder, stored, reader.device)
+        return cls(reader, resolver, model, bool(stored["polarity"]), (scale, shift))
 
 
-def _spans(mentions: int) -> list[range]:
-    """Overlapping runs of mentions. A pair that no run holds scores 0."""
-    count = max(ceil((mentions - _OVERLAP) / (_SPAN - _OVERLAP)), 1)
-    starts = [number * (mentions - _OVERLAP) // count for number in range(count + 1)]
-    return [range(start, following + _OVERLAP) for start, following in pairwise(starts)]
+def _same_lemma(document: Document) -> Floats:
+    chains = by_lemma(document).chains
+    return (chains[document.pairs.first] == chains[document.pairs.second]).astype(np.float32)
 
 
-def _parts(material: Material) -> list[int | None]:
-    """For each training example, then each coreference one: the member that must not see it."""
+def _parts(material: Material) -> dict[Example, int | None]:
+    """For each example, the coreference network that must not see it."""
 
     def story(example: Example) -> str:
         return example.document.id if material.same_stories else example.topic
@@ -164,4 +168,4 @@ def _parts(material: Material) -> list[int | None]:
     if len(stories) < coreference.MEMBERS and not material.same_stories:
         return _parts(Material(material.training, (), material.coreference, same_stories=True))
     part = {name: number % coreference.MEMBERS for number, name in enumerate(stories)}
-    return [part.get(story(example)) for example in (*material.training, *material.coreference)]
+    return {each: part.get(story(each)) for each in (*material.training, *material.coreference)}

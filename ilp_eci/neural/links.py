@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, normalize
 
 from ilp_eci.document import Floats
-from ilp_eci.example import Gold
+from ilp_eci.example import Gold, Material
 from ilp_eci.graph import Polarity
 from ilp_eci.neural.embedding import WIDTH, PairEmbedding, word_scale
 from ilp_eci.neural.ensemble import Ensemble, Network
@@ -29,7 +29,9 @@ _DEPTH_WEIGHTS = (0.3, 0.3, 0.1, 0.1, 1.0)
 
 @dataclass(frozen=True)
 class Lesson:
-    inputs: Inputs
+    """A run of mentions or, where only links inside a sentence are labelled, all sentences."""
+
+    pieces: Sequence[Inputs]
     coreference: Floats  # per pair, from a network that has not seen this document
     gold: Gold
 
@@ -39,14 +41,20 @@ class Lesson:
 
 class LinkNetwork(Network):
     def __init__(
-        self, shape: Sequence[int], same_stories: bool, ablations: Collection[Ablation] = ()
+        self,
+        shape: Sequence[int],
+        same_stories: bool,
+        ablations: Collection[Ablation] = (),
+        intra_only: bool = False,
     ) -> None:
         super().__init__()
         blanking = 0.1 if same_stories else 0.3
         self.embedding = PairEmbedding(shape, word_scale(same_stories), blanking)
         self.chains = nn.Linear(6, WIDTH)
         self.both_ways = nn.Sequential(nn.GELU(), nn.Linear(WIDTH, 2 * WIDTH))
-        self.reasoning = ProgressiveReasoning(WIDTH, _HEADS, ablations, residual=True)
+        self.reasoning = ProgressiveReasoning(
+            WIDTH, _HEADS, ablations, residual=True, crosses=not intra_only
+        )
         self.hint = nn.Linear(6, WIDTH)
         self.direction = nn.Linear(WIDTH, 1, bias=False)
         self.polarity = nn.Linear(WIDTH, len(Polarity))
@@ -86,10 +94,12 @@ class LinkNetwork(Network):
             arrays = [np.full(size, default) if given is None else given for given, size in found]
             return torch.from_numpy(np.concatenate(arrays)).float().to(self.device)
 
-        inputs = [lesson.inputs for lesson in lessons]
+        inputs = [piece for lesson in lessons for piece in lesson.pieces]
         layout = Layout.of([each.sentences for each in inputs], self.device)
         coreference = torch.from_numpy(np.concatenate([lesson.coreference for lesson in lessons]))
-        generous = torch.tensor([lesson.gold.generous for lesson in lessons], device=self.device)
+        generous = torch.tensor(
+            [lesson.gold.generous for lesson in lessons for _ in lesson.pieces], device=self.device
+        )
         logits, forward, polarities = self(
             Batch(inputs, self.device), layout, coreference.to(self.device), generous
         )
@@ -142,16 +152,21 @@ class LinkModel(Ensemble):
         cls,
         lessons: Sequence[Lesson],
         settings: NeuralSettings,
-        same_stories: bool,
+        material: Material,
         workshop: Workshop,
     ) -> "LinkModel":
         arguments = {
-            "shape": lessons[0].inputs.shape,
-            "same_stories": same_stories,
+            "shape": lessons[0].pieces[0].shape if lessons else None,
+            "same_stories": material.same_stories,
             "ablations": settings.ablations,
+            "intra_only": material.intra_only,
         }
-        course = [lesson for lesson in lessons if len(lesson)]
-        return cls.train_on([course] * MEMBERS, arguments, SCHEDULE.under(settings), workshop)
+        courses = [lessons] * (settings.members or MEMBERS)
+        return cls.train_on(courses, arguments, SCHEDULE.under(settings), workshop)
+
+    @property
+    def intra_only(self) -> bool:
+        return self.arguments.get("intra_only", False)
 
     @torch.no_grad()
     def logits(self, inputs: Inputs, coreference: Floats) -> Floats:

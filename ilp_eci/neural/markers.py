@@ -39,14 +39,21 @@ class MarkedEncoder(nn.Module):
 
     def windows(self, document: Document) -> list[Window]:
         """Each mention is in at least one: a window that is too long is split, never cut."""
-        pieces = pieces_of(self.tokenizer, document, range(len(document.sentences)))
+        last_start = max(len(document.sentences) - self.sentences, 0)
+        first, last = document.mention_sentences.min(), document.mention_sentences.max()
+        starts = [
+            start
+            for start in range(0, last_start + _WINDOW_STEP, _WINDOW_STEP)
+            if first - self.sentences < start <= last
+        ]
+        covered = range(len(document.sentences))[starts[0] : starts[-1] + self.sentences]
+        pieces = pieces_of(self.tokenizer, document, covered)
         sizes = {token: len(ids) for token, ids in pieces.items()}
         if not self.levitated:
             for mention in document.mentions:
                 sizes[mention.head] += 2
         windows = []
-        last_start = max(len(document.sentences) - self.sentences, 0)
-        for start in range(0, last_start + _WINDOW_STEP, _WINDOW_STEP):
+        for start in starts:
             for run in pack(document.sentences[start : start + self.sentences], sizes, self.limit):
                 held = {
                     number: [token for token in mention.tokens if run[0] <= token <= run[-1]]

@@ -1,6 +1,6 @@
 """PPAT as published: a fine-tuned encoder under progressive reasoning."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import gcd
 from pathlib import Path
@@ -9,17 +9,19 @@ from typing import Any
 import numpy as np
 import torch
 from safetensors.torch import load_file, save_file
+from scipy.special import expit
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 from torch.nn.utils.rnn import pad_sequence
 
-from ilp_eci.document import Document
+from ilp_eci.document import Document, Floats
 from ilp_eci.example import Example, Material
 from ilp_eci.neural.device import mixed_precision
 from ilp_eci.neural.loop import Schedule, Training, Workshop
 from ilp_eci.neural.markers import MarkedEncoder, Window
 from ilp_eci.neural.pretrained import load_pretrained, quiet
 from ilp_eci.neural.reasoning import Layout, ProgressiveReasoning
+from ilp_eci.neural.spans import averaged, spans_of
 from ilp_eci.options import Ablation, NeuralSettings
 from ilp_eci.scoring import NO_PAIRS, PairScores
 
@@ -39,10 +41,15 @@ class Marked:
 
 class PpatScorer(nn.Module):
     def __init__(
-        self, encoder: MarkedEncoder, width: int | None, ablations: Collection[Ablation]
+        self,
+        encoder: MarkedEncoder,
+        width: int | None,
+        ablations: Collection[Ablation],
+        intra_only: bool = False,
     ) -> None:
         super().__init__()
         self.encoder, self.width, self.ablations = encoder, width, tuple(ablations)
+        self.intra_only = intra_only
         hidden = encoder.model.config.hidden_size
         self.narrow = nn.Linear(6 * hidden, width) if width else nn.Identity()
         width = width or 6 * hidden
@@ -63,16 +70,18 @@ class PpatScorer(nn.Module):
         with torch.random.fork_rng([]):
             torch.manual_seed(workshop.seed)
             encoder = MarkedEncoder(*load_pretrained(encoder_name))
-            scorer = cls(encoder, settings.width, settings.ablations).to(workshop.device)
+            scorer = cls(encoder, settings.width, settings.ablations, material.intra_only)
+        scorer.to(workshop.device)
         training, development = (
-            [example for example in part if len(example.document.pairs)]
+            [excerpt for example in part for excerpt in _excerpts(example)]
             for part in (material.training, material.development)
         )
         lessons = [scorer.mark(example.document) for example in training]
         checks = [scorer.mark(example.document) for example in development]
 
         def development_f1() -> float:
-            found = np.concatenate([scorer._score(marked).link > 0.5 for marked in checks])
+            found = np.concatenate([scorer._logits(marked)[:, 0] > 0 for marked in checks])
+            found &= np.concatenate([example.gold.labelled for example in development])
             gold = np.concatenate([example.gold.linked for example in development])
             return 2 * (found & gold).sum() / max(found.sum() + gold.sum(), 1)
 
@@ -103,10 +112,12 @@ class PpatScorer(nn.Module):
 
     def loss(self, batch: Sequence[Marked], examples: Sequence[Example]) -> Tensor:
         logits, forward, intra = self(batch)
-        linked, direction = (
-            torch.from_numpy(np.concatenate(labels)).to(logits)
-            for labels in zip(*((e.gold.linked, e.gold.direction) for e in examples), strict=True)
+        linked, direction, labelled = (
+            torch.from_numpy(np.concatenate([getattr(e.gold, name) for e in examples])).to(logits)
+            for name in ("linked", "direction", "labelled")
         )
+        known = labelled.bool()
+        logits, linked, intra = logits[:, known], linked[known], intra[known]
         direction_loss = binary_cross_entropy_with_logits(
             forward, (direction > 0).float(), direction.abs(), reduction="sum"
         )
@@ -115,13 +126,21 @@ class PpatScorer(nn.Module):
     def score(self, document: Document) -> PairScores:
         if not len(document.pairs):
             return NO_PAIRS
-        return self._score(self.mark(document))
+        logits = averaged(
+            document,
+            spans_of(document),
+            2,
+            lambda span, _: self._logits(self.mark(document.excerpt(span))),
+        )
+        link, forward = expit(logits.T)
+        return PairScores(link * (document.pairs.intra | (not self.intra_only)), forward)
 
     @torch.no_grad()
-    def _score(self, marked: Marked) -> PairScores:
+    def _logits(self, marked: Marked) -> Floats:
+        """[pairs, 2]: of a link, and of its direction."""
         with mixed_precision(self.direction.weight.device):
             logits, forward, _ = self([marked])
-        return PairScores(*torch.stack([logits[-1], forward]).sigmoid().cpu().numpy())
+        return torch.column_stack([logits[-1], forward]).cpu().numpy()
 
     def save(self, folder: Path) -> dict[str, Any]:
         with quiet():
@@ -129,7 +148,8 @@ class PpatScorer(nn.Module):
             self.encoder.tokenizer.save_pretrained(folder / "encoder")
         own = {k: v for k, v in self.state_dict().items() if not k.startswith("encoder.model.")}
         save_file(own, folder / "ppat.safetensors")
-        return {"ppat": {"width": self.width, "ablations": self.ablations}}
+        form = {"width": self.width, "ablations": self.ablations, "intra_only": self.intra_only}
+        return {"ppat": form}
 
     @classmethod
     def load(cls, folder: Path, stored: dict[str, Any], device: torch.device) -> "PpatScorer":
@@ -137,9 +157,17 @@ class PpatScorer(nn.Module):
         own = load_file(folder / "ppat.safetensors")
         pretrained = str((folder / "encoder").resolve())
         encoder = MarkedEncoder(*load_pretrained(pretrained, use_safetensors=True))
-        scorer = cls(encoder, description["width"], list(map(Ablation, description["ablations"])))
+        ablations = list(map(Ablation, description["ablations"]))
+        scorer = cls(encoder, description["width"], ablations, description.get("intra_only", False))
         scorer.load_state_dict(own | encoder.model.state_dict(prefix="encoder.model."))
         return scorer.to(device).eval()
+
+
+def _excerpts(example: Example) -> Iterator[Example]:
+    document = example.document
+    for span in spans_of(document):
+        gold = example.gold.of_pairs(document.pairs.between(span, span))
+        yield Example(document.excerpt(span), gold, example.topic)
 
 
 def link_loss(

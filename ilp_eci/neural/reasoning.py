@@ -90,15 +90,23 @@ class _Layer(nn.Module):
 class ProgressiveReasoning(nn.Module):
     """One layer updates the intra-sentence nodes. Then one shared layer updates the rest, thrice.
 
-    Without progressive reasoning, every step updates every node.
+    Without progressive reasoning, every step updates every node. A model that never `crosses`
+    a sentence boundary skips the steps that would.
     """
 
     def __init__(
-        self, width: int, heads: int, ablations: Collection[Ablation] = (), *, residual: bool
+        self,
+        width: int,
+        heads: int,
+        ablations: Collection[Ablation] = (),
+        *,
+        residual: bool,
+        crosses: bool = True,
     ) -> None:
         super().__init__()
         pairwise = Ablation.PAIRWISE_ATTENTION not in ablations
         self.progressive = Ablation.PROGRESSIVE_REASONING not in ablations
+        self.crosses = crosses or not self.progressive
         self.intra_layer = _Layer(width, heads, residual, pairwise)
         self.cross_layer = _Layer(width, heads, residual, pairwise)
         self.norm = nn.LayerNorm(width) if residual else nn.Identity()
@@ -117,7 +125,7 @@ class ProgressiveReasoning(nn.Module):
             marks = torch.stack([logits[-1].sigmoid(), layout.intra], dim=-1).to(nodes.dtype)
             if step == 0 and self.progressive:
                 nodes = self._within_sentences(nodes, marks, layout)
-            else:
+            elif self.crosses:
                 layer = self.cross_layer if step else self.intra_layer
                 nodes = torch.where(cross[..., None], layer(nodes, marks, layout.nodes), nodes)
             logits.append(self._classify(nodes))
