@@ -1,46 +1,33 @@
-"""Choose a scorer's default k-weights on the development topics.
+"""Choose each scorer's default k-weights: `tune`'s default search, from the paper's weights.
 
-    python -m experiments.default_weights neural
+    python -m experiments.default_weights [features] [neural] [ensemble] [ppat]
 
-One weight at a time, starting from zero. The development set is small, so a move must gain
-a quarter of a point.
+ppat is the small form of experiments/ppat.py that trains on a CPU.
 """
 
 import sys
-from dataclasses import asdict, fields
 
+from experiments.ppat import SETTINGS
 from experiments.results import keep
+from experiments.rows import corpus_named
 from ilp_eci.constraints import Weights
-from ilp_eci.corpora.loading import load_corpus
 from ilp_eci.decision import Decider
-from ilp_eci.evaluation.crossvalidate import score_folds
-from ilp_eci.evaluation.report import Report
-from ilp_eci.options import ScorerName, Split
+from ilp_eci.evaluation.setup import Setup
+from ilp_eci.options import Machine, NeuralSettings, ScorerName, SearchName
 from ilp_eci.recipe import Recipe
+from ilp_eci.tuning.search import Search
+from ilp_eci.tuning.tuned import tune
+from ilp_eci.workers import Workers
 
-VALUES = (0, 0.1, 0.2, 0.3, 0.4, 0.5)
-LEAST_GAIN = 0.25
+SCORERS = "features", "neural", "ensemble", "ppat"
 
 if __name__ == "__main__":
-    corpus, recipe = load_corpus("esl"), Recipe(ScorerName(sys.argv[1]))
-    scored = list(score_folds(corpus, recipe, Split.DEVELOPMENT))
-
-    def f1(decider: Decider) -> float:
-        return Report.of(scored, corpus, recipe, Split.DEVELOPMENT, decider).metrics.overall.f1
-
-    weights = Weights(**{field.name: 0 for field in fields(Weights)})
-    best = f1(Decider(weights=weights))
-    while True:
-        moves = [weights.updated({name: value}) for name in asdict(weights) for value in VALUES]
-        score, move = max(((f1(Decider(weights=w)), w) for w in moves), key=lambda found: found[0])
-        if score < best + LEAST_GAIN:
-            break
-        best, weights = score, move
-        print(f"{best:.1f} with {weights}", file=sys.stderr)
-    figures = {
-        "weights": asdict(weights),
-        "F1": round(best, 1),
-        "F1 with the paper's weights": round(f1(Decider()), 1),
-        "F1 without constraints": round(f1(Decider(families=())), 1),
-    }
-    keep(f"default_weights_{recipe.scorer}", figures)
+    search = Search.parse(SearchName.COORDINATE, Weights(), None, [])
+    for scorer in map(ScorerName, sys.argv[1:] or SCORERS):
+        settings = SETTINGS["cpu"] if scorer is ScorerName.PPAT else NeuralSettings()
+        setup = Setup.of(corpus_named("esl"), Recipe(scorer, neural=settings))
+        found = tune(setup, Decider(), search, Machine(), Workers())
+        record = {
+            name: found.record[name] for name in ("signature", "settings", "f1", "f1_at_start")
+        }
+        keep(f"default_weights_{scorer}", {"weights": vars(found.weights), **record})

@@ -14,8 +14,9 @@ from experiments.results import keep
 from ilp_eci.constraints import Weights, build_program
 from ilp_eci.corpora.loading import load_corpus
 from ilp_eci.evaluation.crossvalidate import score_folds
+from ilp_eci.evaluation.setup import Setup
 from ilp_eci.inference import solve
-from ilp_eci.options import CorefName, FamilyName, ScorerName, Split
+from ilp_eci.options import CorefName, FamilyName, ScorerName
 from ilp_eci.recipe import Recipe
 from ilp_eci.replacement import replace_scores
 from tests.literal import LiteralModel
@@ -24,7 +25,7 @@ from tests.literal import LiteralModel
 def compare(coref: CorefName) -> dict[str, float]:
     cbc = getattr(pulp, "PULP_CBC_CMD", pulp.COIN_CMD)(msg=False)
     fast = literal = widest_gap = 0.0
-    for item in score_folds(load_corpus("esl"), Recipe(ScorerName.FEATURES, coref), Split.TOPIC):
+    for item in score_folds(Setup.of(load_corpus("esl"), Recipe(ScorerName.FEATURES, coref))):
         scores, _ = replace_scores(item.scores, item.structure)
         problem = scores.link, item.structure, tuple(FamilyName), Weights()
         start = perf_counter()

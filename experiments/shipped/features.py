@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from experiments.results import keep
 from ilp_eci.annotate.events import EventDetector
+from ilp_eci.constraints import Weights
 from ilp_eci.corpora.loading import load_corpus
 from ilp_eci.evaluation.metrics import Counts
 from ilp_eci.example import Example
@@ -40,7 +41,7 @@ if __name__ == "__main__":
     groups = tuple(group for group in FeatureGroup if group is not FeatureGroup.WORDNET)
     recipe = Recipe(ScorerName.FEATURES, CorefName.LEMMA, feature_groups=groups)
     material = whole_material([load_corpus("esl")], recipe)
-    model = Course(Trainer(recipe, Machine()), material).model(CREDITS)
+    model = Course(Trainer(recipe, Machine()), material).model(CREDITS, Weights())
     shutil.rmtree(SHIPPED / "features", ignore_errors=True)
     model.save(SHIPPED / "features")
     found = measure_detection([*material.training, *material.coreference])

@@ -118,7 +118,7 @@ def build(data: Data) -> Model:
     material = replace(
         material, training=[*material.training, *news_examples("training", detector)]
     )
-    scorer = NeuralScorer.fit(material, resolver, SETTINGS, WORKSHOP)
+    scorer = NeuralScorer.fit(material, reader, resolver, SETTINGS, WORKSHOP)
     scorer = calibrated(scorer, news_examples("calibration", detector))
     return Model(detector, resolver, scorer, WEIGHTS, RECORD, replacement=False)
 
