@@ -32,23 +32,31 @@ def decode(content: bytes, name: str) -> str:
     return text
 
 
+def first_line(file: OpenFile) -> str:
+    """The first that is not blank, well enough to tell what kind of file it opens."""
+    text = file.head.decode("utf-16" if _is_wide(file) else "utf-8-sig", errors="replace")
+    return next(iter(text.strip().splitlines()), "")
+
+
 def read_lines(file: OpenFile, longest: int) -> Iterator[Line]:
     """Each line is decoded by itself, so that one stray byte says nothing about the others."""
-    wide = file.head.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
+    wide = _is_wide(file)
     # Latin-1 hands the bytes on as they are.
     reader = TextIOWrapper(file.stream, "utf-16" if wide else "latin-1", "replace", newline="")
-    number, skipping = 0, False
-    while text := reader.readline(longest + 1):
-        if skipping:
-            skipping = not text.endswith(("\r", "\n"))
-            continue
-        number, fault = number + 1, ""
+    for number, text in enumerate(iter(lambda: reader.readline(longest + 1), ""), start=1):
+        fault = ""
         if len(text) > longest:
-            skipping = not text.endswith(("\r", "\n"))
+            rest = text
+            while rest and not rest.endswith(("\r", "\n")):
+                rest = reader.readline(longest)
             fault = "is too long for one document. Split it up."
         elif not wide and not text.isascii():
             text, fault = _decode(text.encode("latin-1"))
         yield Line(number, text, fault or _nul_fault(text))
+
+
+def _is_wide(file: OpenFile) -> bool:
+    return file.head.startswith((BOM_UTF16_LE, BOM_UTF16_BE))
 
 
 def _decode(content: bytes) -> tuple[str, str]:

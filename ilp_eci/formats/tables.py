@@ -1,10 +1,12 @@
 """CSV as spreadsheets save it, one row at a time."""
 
 import csv
+import re
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 
 from ilp_eci import limits
@@ -58,7 +60,7 @@ class Table:
         self._has_header = self._find_header(is_header)
 
     def _find_header(self, is_header: Callable[[list[str]], bool]) -> bool:
-        width_above, likeliest = 0, (False, 0)
+        width_above, likeliest = 0, (False, False, 0)
         for _ in range(_HEADER_WITHIN_LINES):
             if (line := self._cursor.peek()) is None:
                 break
@@ -68,13 +70,28 @@ class Table:
             filled = [name for name in names if name]
             spaced = f"{delimiter} " in line.text
             # Under a line as wide as itself, a line is data, even if a cell of it says "text".
-            if is_header(names) and not len(filled) == width_above > 2:
+            is_data = len(filled) == width_above > 2
+            if is_header(names) and not is_data and not self._is_title(names, is_header):
                 self.columns, self.delimiter, self._spaced = names, delimiter, spaced
                 return True
             self._cursor.keep_first_line()
             width_above = len(filled)
-            if filled and (not spaced, len(filled)) > likeliest:
-                self.columns, likeliest = filled, (not spaced, len(filled))
+            rank = not any(name[0].isdigit() for name in filled), not spaced, len(filled)
+            if filled and rank > likeliest:
+                self.columns, likeliest = filled, rank
+        return False
+
+    def _is_title(self, names: list[str], is_header: Callable[[list[str]], bool]) -> bool:
+        """A title can be the name of a column, such as "Summary". A wider line follows it."""
+        filled = sum(map(bool, names))
+        for ahead in range(_HEADER_WITHIN_LINES):
+            if (line := self._cursor.peek(ahead)) is None:
+                break
+            delimiter = delimiter_of(line.text)
+            cells = next(csv.reader([line.text[:_SNIFFED_CHARACTERS]], delimiter=delimiter), [])
+            if below := [column_name(cell) for cell in cells if cell.strip()]:
+                is_wider = len(below) > filled and f"{delimiter} " not in line.text
+                return is_wider and (len(names) == 1 or is_header(below))
         return False
 
     def rows(self, needed: Sequence[str]) -> Iterator[Row | InputError]:
@@ -149,8 +166,8 @@ class Table:
         except csv.Error:
             return False
         # A line that leaves a quoted cell open has not yet shown all its cells.
-        opens = text.count('"') % 2 == 1 and f'{self.delimiter}"' in self.delimiter + text
-        if text.count('"') % 2 == 1 and not opens:
+        opens = text.count('"') % 2 == 1
+        if opens and not re.search(rf'(?:^|[{self.delimiter}])"[^{self.delimiter}\r\n]', text):
             return False
         prose = len(cells) > 1 and cells[1].startswith(" ") and not self._spaced
         return not prose and (len(cells) == len(self.columns) or opens)
@@ -171,10 +188,9 @@ class _Cursor:
         self._put_back_until = 0
         self.taken: list[Line] = []
 
-    def peek(self) -> Line | None:
-        if not self._ahead and (line := next(self._unread, None)):
-            self._ahead.append(line)
-        return self._ahead[0] if self._ahead else None
+    def peek(self, ahead: int = 0) -> Line | None:
+        self._ahead.extend(islice(self._unread, max(ahead + 1 - len(self._ahead), 0)))
+        return self._ahead[ahead] if ahead < len(self._ahead) else None
 
     def take_line(self) -> Line:
         return self._ahead.popleft()

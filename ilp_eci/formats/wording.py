@@ -1,13 +1,15 @@
 """How every format words events and links, and keeps users' text harmless."""
 
 import re
-from collections.abc import Iterable, Sized
+import unicodedata
+from collections.abc import Iterable, Iterator, Sized
 
 from ilp_eci.graph import MergedEvent, Polarity
 
 VERBS = {Polarity.CAUSES: "causes", Polarity.PREVENTS: "prevents", Polarity.DENIED: "did not cause"}
 
 _MOST_LISTED = 30
+_LEFT_OUT_OF_LABELS = re.compile(r"[-\xad] *[\r\n][\s>]*|[\xad*`]")
 # Control characters, and what else XML or UTF-8 cannot hold. A file name can have surrogates.
 _UNWRITABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
@@ -26,10 +28,24 @@ def split_label(event: MergedEvent) -> tuple[str, str, str]:
     """The label on one line: what stands before its trigger, the trigger, and what follows."""
     label = " ".join(event.label.split())
     for mention in event.mentions:
-        trigger = re.escape(" ".join(mention.text.split()))
-        if mention.label == event.label and (found := re.search(rf"(?<!\w){trigger}(?!\w)", label)):
-            return label[: found.start()], found[0], label[found.end() :]
+        for trigger in _spellings(mention.text) if mention.label == event.label else ():
+            for found in _occurrences(trigger, label):
+                return label[:found], trigger, label[found + len(trigger) :]
     return "", label, ""
+
+
+def _spellings(trigger: str) -> tuple[str, str]:
+    """As it stands in the text, and as a label has it, without ligatures, markup or wrapping."""
+    plain = _LEFT_OUT_OF_LABELS.sub("", unicodedata.normalize("NFKC", trigger))
+    return " ".join(trigger.split()), " ".join(plain.split())
+
+
+def _occurrences(word: str, text: str) -> Iterator[int]:
+    start = text.find(word)
+    while start >= 0:
+        if not text[start - 1 : start].isalnum() and not text[start + len(word) :][:1].isalnum():
+            yield start
+        start = text.find(word, start + 1)
 
 
 def count(items: Sized, noun: str) -> str:
