@@ -1,5 +1,8 @@
 """A short label by which an event reads on its own: "quake destroyed forty homes"."""
 
+from itertools import pairwise
+
+from ilp_eci.annotate.spacing import has_space_before
 from ilp_eci.document import Document, Mention
 
 _MOST_WORDS = 8
@@ -109,9 +112,13 @@ def _noun_phrase(document: Document, noun: int, with_of: bool = False) -> set[in
 
 
 def _spell(document: Document, words: list[int]) -> str:
-    tokens, text = document.tokens, ""
-    for previous, index in zip([-1, *words], words, strict=False):
+    tokens = document.tokens
+    text = tokens[words[0]].text
+    for previous, index in pairwise(words):
         # A hyphen between two chosen words belongs to them.
-        gap = document.text[tokens[previous].end : tokens[index].start] if text else ""
-        text += (gap if gap in ("", "-") else " ") + tokens[index].text
+        between = "".join(token.text for token in tokens[previous + 1 : min(index, previous + 3)])
+        touch = between in ("", "-") and not any(
+            has_space_before(document, each) for each in range(previous + 1, index + 1)
+        )
+        text += (between if touch else " ") + tokens[index].text
     return text

@@ -9,6 +9,7 @@ from huggingface_hub.utils.tqdm import enable_progress_bars
 from transformers import AutoModel, AutoTokenizer, PreTrainedModel, PreTrainedTokenizerBase
 from transformers.utils import logging
 
+from ilp_eci.annotate.spacing import has_space_before
 from ilp_eci.document import Document
 from ilp_eci.errors import ResourceError
 
@@ -81,10 +82,7 @@ def pieces_of(
     """The pieces of each token in these sentences. Any whitespace counts as one space."""
     tokens = document.tokens
     indices = [index for number in sentences for index in document.sentences[number]]
-    words = [
-        ("" if index and tokens[index - 1].end == tokens[index].start else " ") + tokens[index].text
-        for index in indices
-    ]
+    words = [" " * has_space_before(document, index) + tokens[index].text for index in indices]
     return dict(zip(indices, split_words(tokenizer, words), strict=True))
 
 
