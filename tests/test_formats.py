@@ -3,6 +3,7 @@ import io
 import json
 import subprocess
 import sys
+import weakref
 from xml.etree import ElementTree
 
 import lxml.html
@@ -13,9 +14,12 @@ from hypothesis import example, given, seed, settings
 from hypothesis import strategies as st
 
 import ilp_eci
-from ilp_eci.formats.wording import writable
+from ilp_eci.formats.drawing import draw
+from ilp_eci.formats.wording import split_label, writable
+from ilp_eci.graph import MergedEvent
 from ilp_eci.options import Format
 from tests.graphs import HOSTILE, chain_of, graph_of, storm
+from tests.long_graphs import long_report
 
 
 @pytest.fixture(scope="module")
@@ -165,13 +169,49 @@ def test_any_standard_output_gets_the_bytes_of_the_file(written, monkeypatch, fo
     assert terminal.buffer.getvalue() == written(storm(), f".{format}").read_bytes()
 
 
-@pytest.mark.parametrize("format", [each for each in Format if each is not Format.GRAPHML])
+@pytest.mark.parametrize("format", Format)
 def test_a_document_is_written_before_the_next_is_read(capsys, format):
     def graphs():
         yield storm(id="first.txt")
         assert "first.txt" in capsys.readouterr().out
 
     ilp_eci.write(graphs(), format=format)
+
+
+@pytest.mark.parametrize("format", Format)
+def test_a_written_document_is_not_kept(tmp_path, format):
+    def graphs():
+        earlier = []
+        for _ in range(4):
+            graph = storm()
+            earlier.append(weakref.ref(graph))
+            yield graph
+        assert not any(each() for each in earlier[:-2])
+
+    ilp_eci.write(graphs(), tmp_path / "out", format)
+
+
+def test_a_large_graph_is_drawn_in_small_parts_that_hold_each_link_once():
+    graph = ilp_eci.CausalGraph.from_dict(long_report(300).to_dict())
+    drawing = draw(graph)
+    parts = [part for _, part in drawing.components]
+    assert max(len(part.arrows) for part in parts) <= 120
+    numbers = sorted(arrow.number for part in parts for arrow in part.arrows)
+    assert numbers == list(range(len(graph.merged_links)))
+    for part in parts:
+        ends = {end.chain for arrow in part.arrows for end in (arrow.link.cause, arrow.link.effect)}
+        assert ends == {box.event.id for box in part.boxes}
+    assert 0 in drawing.repeated
+
+
+@pytest.mark.parametrize("trigger", ["overflowed", "over\ufb02owed", "over-\r\n flowed"])
+def test_a_trigger_is_found_in_its_label_however_it_was_typed(trigger):
+    mention = ilp_eci.Event(0, 0, len(trigger), trigger, 0, 0, "dam overflowed twice")
+    assert split_label(MergedEvent(0, mention.label, (mention,))) == (
+        "dam ",
+        "overflowed",
+        " twice",
+    )
 
 
 def test_a_failure_leaves_the_earlier_file(tmp_path):
@@ -200,8 +240,8 @@ def test_the_page_needs_no_graphviz_program_and_prints_nothing(written):
 
 
 def test_a_format_that_is_not_offered_gets_one_line(cli):
-    assert cli("evaluate", "esl", "--format", "html").fails_with(2, "html", "table, json.")
-    assert cli("evaluate", "esl", "-o", "out.csv").fails_with(2, "csv", "table, json.")
+    assert cli("evaluate", "esl", "--format", "html").fails_with(2, "html", "Choose from: table")
+    assert cli("evaluate", "esl", "-o", "out.csv").fails_with(2, "csv", "Choose from: table")
     assert "graphml" not in cli("evaluate", "--help").out
     with pytest.raises(ilp_eci.IlpEciError, match="Did you mean 'graphml'"):
         ilp_eci.write(storm(), format="graphxml")

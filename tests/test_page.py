@@ -9,6 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 import ilp_eci
 from ilp_eci import Event
 from tests.graphs import HOSTILE, chain_of, crowded, graph_of, storm
+from tests.long_graphs import long_report
 
 
 @pytest.fixture(scope="module")
@@ -142,6 +143,17 @@ def test_sixty_events_can_be_read_and_found(page, show):
     fitted = boxes(page, ".node")[0]["width"]
     page.get_by_role("button", name="Zoom in").click()
     assert boxes(page, ".node")[0]["width"] > fitted
+
+
+def test_an_event_of_a_large_graph_is_found_in_each_part(page, show):
+    show(long_report(150))
+    page.click(".text mark >> nth=0")
+    assert page.locator(".node.repeated.as-event").count() > 1
+    page.click(".row >> nth=-1")
+    for end in ".as-cause", ".as-effect":
+        expect(page.locator(f".canvas g:has(> .link[aria-pressed=true]) > {end}")).to_have_count(1)
+    expect(page.locator(".canvas .as-cause")).to_have_count(1)
+    expect(page.locator(".legend")).to_contain_text("drawn more than once")
 
 
 def test_a_narrow_window_does_not_scroll_sideways(page, show):

@@ -3,6 +3,8 @@
 Graphviz is given only boxes of a fixed size, so it needs no font and never sees users' text.
 """
 
+from collections import Counter, defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from math import sqrt
 from textwrap import wrap
@@ -22,8 +24,8 @@ _PADDING = 9
 _MARGIN = 20
 _PER_INCH = 72
 _ROOM_FOR_TAG = '<<TABLE FIXEDSIZE="TRUE" WIDTH="54" HEIGHT="18"><TR><TD></TD></TR></TABLE>>'
-# Past this many links in one component, speed counts for more than tidy curves.
-_MOST_TIDY_LINKS = 250
+_MOST_LINKS_IN_COMPONENT = 120
+_LINKS_IN_PART = 60
 
 Point = tuple[float, float]
 Line = tuple[str, str, str]  # before the trigger, the trigger, and after it
@@ -59,22 +61,49 @@ class Drawing:
     components: list[tuple[Point, Component]]
     width: float
     height: float
+    repeated: set[int]  # the events that have a box in more than one component
 
 
 def draw(graph: CausalGraph) -> Drawing:
-    links = dict(enumerate(graph.merged_links))
-    network = nx.Graph((link.cause.chain, link.effect.chain) for link in links.values())
+    wholes = _connected(dict(enumerate(graph.merged_links)))
+    wholes.sort(key=lambda links: -len(_chains(links)))
     components = [
-        _lay_out(
-            [graph.merged_events[chain] for chain in sorted(chains)],
-            {number: link for number, link in links.items() if link.cause.chain in chains},
-        )
-        for chains in sorted(nx.connected_components(network), key=len, reverse=True)
+        _lay_out([graph.merged_events[chain] for chain in sorted(_chains(part))], part)
+        for whole in wholes
+        for part in _parts(whole)
     ]
-    return _pack(components)
+    drawn = Counter(box.event.id for component in components for box in component.boxes)
+    return _pack(components, {chain for chain, times in drawn.items() if times > 1})
 
 
-def _pack(components: list[Component]) -> Drawing:
+def _chains(links: dict[int, Link]) -> set[int]:
+    return {end.chain for link in links.values() for end in (link.cause, link.effect)}
+
+
+def _connected(links: dict[int, Link]) -> list[dict[int, Link]]:
+    joined = nx.utils.UnionFind()
+    for link in links.values():
+        joined.union(link.cause.chain, link.effect.chain)
+    components: dict[int, dict[int, Link]] = defaultdict(dict)
+    for number, link in links.items():
+        components[joined[link.cause.chain]][number] = link
+    return list(components.values())
+
+
+def _parts(links: dict[int, Link]) -> Iterator[dict[int, Link]]:
+    """A large component is cut in text order, and an event is drawn in each part that links it.
+
+    Whole, it would be a tangle, and Graphviz's time grows far faster than its size.
+    """
+    if len(links) <= _MOST_LINKS_IN_COMPONENT:
+        yield links
+        return
+    numbered = list(links.items())
+    for start in range(0, len(numbered), _LINKS_IN_PART):
+        yield from _connected(dict(numbered[start : start + _LINKS_IN_PART]))
+
+
+def _pack(components: list[Component], repeated: set[int]) -> Drawing:
     """In rows that fill about a square, in the order given, which Graphviz would not keep."""
     area = sum(each.width * each.height for each in components)
     row_width = max([1.1 * sqrt(area), *(each.width for each in components)])
@@ -86,13 +115,11 @@ def _pack(components: list[Component]) -> Drawing:
         placed.append(((x, y), component))
         x += component.width
         width, height = max(width, x), max(height, y + component.height)
-    return Drawing(placed, width, height)
+    return Drawing(placed, width, height, repeated)
 
 
 def _lay_out(events: list[MergedEvent], links: dict[int, Link]) -> Component:
     layout = AGraph(directed=True, rankdir="LR", nodesep=0.28, ranksep=0.6)
-    if len(links) > _MOST_TIDY_LINKS:
-        layout.graph_attr.update(splines="line", nslimit=0.2, nslimit1=0.2, mclimit=0.05)
     layout.node_attr.update(shape="box", fixedsize="true", label="")
     labels = {event.id: _wrap(event) for event in events}
     sizes = {chain: _size(lines) for chain, lines in labels.items()}

@@ -1,6 +1,8 @@
 """Causal graphs as one web page that needs no network."""
 
 from base64 import b64encode
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -65,15 +67,20 @@ def _digest(source: str) -> str:
 
 def _pieces(graph: CausalGraph) -> Iterator[_Piece]:
     """The text is cut here because JavaScript counts an emoji as two characters."""
-    events = sorted(graph.events, key=lambda event: event.end - event.start)
-    spans = [(0, len(graph.text)), *graph.sentences, *((e.start, e.end) for e in events)]
-    for start, end in pairwise(sorted({offset for span in spans for offset in span})):
+    spans = [(0, len(graph.text)), *graph.sentences, *((e.start, e.end) for e in graph.events)]
+    offsets = sorted({offset for span in spans for offset in span})
+
+    def covered(start: int, end: int) -> range:
+        return range(bisect_left(offsets, start), bisect_left(offsets, end))
+
+    sentences = {piece: n for n, span in enumerate(graph.sentences) for piece in covered(*span)}
+    mentions = defaultdict(list)
+    for event in sorted(graph.events, key=lambda event: event.end - event.start):
+        for piece in covered(event.start, event.end):
+            mentions[piece].append(event)
+    for piece, (start, end) in enumerate(pairwise(offsets)):
         lines = graph.text[start:end].replace("\r\n", "\n").replace("\r", "\n").split("\n")
-        yield _Piece(
-            lines,
-            next((n for n, span in enumerate(graph.sentences) if span[0] <= start < span[1]), None),
-            [event for event in events if event.start <= start < event.end],
-        )
+        yield _Piece(lines, sentences.get(piece), mentions[piece])
 
 
 def _script_data(graph: CausalGraph) -> dict[str, Any]:

@@ -114,15 +114,21 @@ function enableDocument(article) {
   const [text, canvas, content, slider] = [".text", ".canvas", ".content", "input"].map(one);
   const [marks, nodes] = [".text mark", ".node"].map(all);
   for (const arrow of all(".link")) Object.assign(links[arrow.dataset.link], { arrow });
+  // An event of a large graph can have a box in several parts. A link joins those in its own.
+  const boxOf = (link, end) => link.arrow.parentNode.querySelector(`[data-event="${link[end].event}"]`);
+  const outgoing = new Map(nodes.map((node) => [node, []]));
+  for (const link of links) {
+    link.boxes = [boxOf(link, "cause"), boxOf(link, "effect")];
+    outgoing.get(link.boxes[0]).push(link.arrow);
+  }
 
   const eventOf = (item) => Number(item.dataset.event);
   const covers = (mark, mention) => mark.dataset.mentions?.split(" ").includes(String(mention));
   const touches = (link, id) => link.cause.event === id || link.effect.event === id;
   const shownLinks = () => links.filter((link) => link.confidence >= slider.valueAsNumber);
-  const outgoing = (node) => links.filter((link) => link.cause.event === eventOf(node));
   const tabStops = [
     rove(text, marks),
-    rove(canvas, nodes.flatMap((node) => [node, ...outgoing(node).map((link) => link.arrow)])),
+    rove(canvas, nodes.flatMap((node) => [node, ...outgoing.get(node)])),
   ];
   let selected = {}; // {link}, {event}, or neither
 
@@ -146,7 +152,7 @@ function enableDocument(article) {
     if (!listed.length) return element("p", "hint", otherwise);
     const rows = [...listed].sort((a, b) => b.confidence - a.confidence).map((link) => {
       const row = element("button", "row", claim(link, label), " ", element("span", "figure", link.confidence.toFixed(2)));
-      row.dataset.link = links.indexOf(link);
+      row.dataset.link = link.arrow.dataset.link;
       return element("li", "", row);
     });
     return element("ul", "", ...rows);
@@ -205,30 +211,31 @@ function enableDocument(article) {
   function highlight(shown) {
     const { link, event } = selected;
     const active = Boolean(link) || event !== undefined;
-    const eventsOf = (some) => new Set(some.flatMap((each) => [each.cause.event, each.effect.event]));
     const near = shown.filter((each) => each === link || touches(each, event));
-    const [linked, neighbours] = [shown, near].map(eventsOf);
+    const linked = new Set(shown.flatMap((each) => [each.cause.event, each.effect.event]));
+    const [drawn, stressed] = [shown, near].map((some) => new Set(some.flatMap((each) => [each.arrow, ...each.boxes])));
+    const mentions = new Set(events[event]?.mentions.map(String));
     const classify = (item, pressed, classes) => {
       item.setAttribute("aria-pressed", pressed);
       for (const [name, on] of Object.entries(classes)) item.classList.toggle(name, Boolean(on));
     };
     for (const each of links) {
-      classify(each.arrow, each === link, { filtered: !shown.includes(each), faded: active && !near.includes(each) });
+      classify(each.arrow, each === link, { filtered: !drawn.has(each.arrow), faded: active && !stressed.has(each.arrow) });
     }
     for (const node of nodes) {
       const id = eventOf(node);
       classify(node, id === event, {
-        filtered: !linked.has(id),
-        faded: active && !neighbours.has(id),
+        filtered: !drawn.has(node),
+        faded: active && !stressed.has(node),
         "as-event": id === event,
-        "as-cause": id === link?.cause.event,
-        "as-effect": id === link?.effect.event,
+        "as-cause": node === link?.boxes[0],
+        "as-effect": node === link?.boxes[1],
       });
     }
     for (const mark of marks) {
       classify(mark, eventOf(mark) === event, {
         linked: linked.has(eventOf(mark)),
-        "as-event": events[event]?.mentions.some((mention) => covers(mark, mention)),
+        "as-event": mark.dataset.mentions.split(" ").some((mention) => mentions.has(mention)),
         "as-cause": link && covers(mark, link.cause.mention),
         "as-effect": link && covers(mark, link.effect.mention),
       });
