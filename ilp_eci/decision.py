@@ -15,6 +15,7 @@ from ilp_eci.scoring import PairScores
 from ilp_eci.structure import Structure
 
 _TIE_BREAK = 1e-3
+_EVENTS_IN_A_TIME_LIMIT = 1000
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,8 @@ class Decider:
     def decide(self, local: PairScores, structure: Structure) -> "Decision":
         scores, source = self.replaced(local, structure)
         program = self.program(scores, local, structure)
-        solution = solve(program, self.time_limit)
+        allowances = max(len(structure.chains) / _EVENTS_IN_A_TIME_LIMIT, 1)
+        solution = solve(program, self.time_limit * allowances)
         return Decision(solution.links, solution.status, scores, local, source, program)
 
     def replaced(self, local: PairScores, structure: Structure) -> tuple[PairScores, Ints]:

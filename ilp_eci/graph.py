@@ -1,7 +1,7 @@
 """The result for one document: its events, and the causal links between them."""
 
 from collections import defaultdict
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 from importlib import import_module
@@ -160,7 +160,7 @@ class CausalGraph:
             "id": self.id,
             "text": self.text,
             "sentences": [{"start": start, "end": end} for start, end in self.sentences],
-            "events": [asdict(event) for event in self.events],
+            "events": [vars(event).copy() for event in self.events],
             "links": [
                 {
                     "cause": link.cause.id,

@@ -1,9 +1,9 @@
-"""How large a document may be. Its pairs grow with the square of its events."""
+"""How large a document may be. At these limits, the neural scorer needs several gigabytes."""
 
 from ilp_eci.errors import InputError
 
-MAX_CHARACTERS = 100_000
-MAX_EVENTS = 1_000
+MAX_CHARACTERS = 1_000_000
+MAX_EVENTS = 40_000
 
 
 def check_length(id: str, text: str) -> None:

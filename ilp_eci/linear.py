@@ -39,9 +39,9 @@ class Design:
         self.blocks: list[tuple[Block, slice]] = []
         rows: list[Features] = []
         for block in blocks:
-            own = block.rows if isinstance(block, Choices) else [{n: 1.0} for n in block.names]
-            self.blocks.append((block, slice(len(rows), len(rows) + len(own))))
-            rows += own
+            start = len(rows)
+            rows += block.rows if isinstance(block, Choices) else ({n: 1.0} for n in block.names)
+            self.blocks.append((block, slice(start, len(rows))))
         self.rows = encode(rows)
 
     def weighed(self, worth: Floats) -> Floats:
@@ -104,7 +104,7 @@ class LinearModel:
         position = np.searchsorted(self.columns, rows.indices).clip(max=len(self.columns) - 1)
         terms = rows.data * self.weights[position] * (self.columns[position] == rows.indices)
         owners = np.repeat(np.arange(rows.shape[0]), np.diff(rows.indptr))
-        return np.bincount(owners, terms, rows.shape[0])
+        return np.bincount(owners, terms, rows.shape[0]).astype(np.float64)
 
     def save(self, path: Path) -> None:
         arrays = {"columns": self.columns.astype(np.int32), "weights": self.weights}

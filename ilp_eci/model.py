@@ -13,7 +13,7 @@ from ilp_eci.annotate.events import EventDetector
 from ilp_eci.constraints import Weights
 from ilp_eci.errors import InputError, UsageError
 from ilp_eci.features.scorer import FeatureScorer
-from ilp_eci.options import CorefName, Device, ScorerName
+from ilp_eci.options import CorefName, Device, Precision, ScorerName
 from ilp_eci.scoring import Detector, Resolver, Scorer
 from ilp_eci.storage import read_versioned, staged
 
@@ -53,7 +53,11 @@ class Model:
 
     @classmethod
     def load(
-        cls, folder: Path, coref: CorefName | None = None, device: Device = Device.AUTO
+        cls,
+        folder: Path,
+        coref: CorefName | None = None,
+        device: Device = Device.AUTO,
+        precision: Precision = Precision.AUTO,
     ) -> "Model":
         if not (folder / "model.json").exists():
             raise InputError(f"{folder} is not a model folder: it has no model.json.")
@@ -63,7 +67,7 @@ class Model:
                 if not (folder / name).is_file() or file_hash(str(folder / name)) != checksum:
                     raise ValueError(f"{name} is missing, or is not the file that was saved")
             return cls(
-                *_parts(folder, stored, coref, device),
+                *_parts(folder, stored, coref, device, precision),
                 Weights(**stored["weights"]),
                 stored["record"],
                 bool(stored["replacement"]),
@@ -75,7 +79,11 @@ class Model:
 
 
 def _parts(
-    folder: Path, stored: dict[str, Any], coref: CorefName | None, device: Device
+    folder: Path,
+    stored: dict[str, Any],
+    coref: CorefName | None,
+    device: Device,
+    precision: Precision,
 ) -> tuple[Detector, Resolver, Scorer]:
     name, coref = ScorerName(stored["scorer"]), coref or CorefName(stored["coref"])
     if coref is CorefName.NEURAL and "coreference" not in stored:
@@ -90,7 +98,7 @@ def _parts(
     where = choose_device(device)
     neural = None
     if name is ScorerName.NEURAL or coref is CorefName.NEURAL:
-        reader = Reader.described_by(stored, where)
+        reader = Reader.described_by(stored, where, precision)
         neural = NeuralResolver.load(folder, stored, reader) if "coreference" in stored else None
     resolver = neural if neural and coref is CorefName.NEURAL else LemmaResolver()
     if name is ScorerName.NEURAL:

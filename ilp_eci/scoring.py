@@ -1,5 +1,6 @@
 """What the learned parts give to the rest of the system."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -32,8 +33,8 @@ class Resolver(Protocol):
 
 
 class Detector(Protocol):
-    def detect(self, document: Document) -> Document:
-        """The document with the mentions that were found in it."""
+    def detect(self, documents: Sequence[Document]) -> list[Document]:
+        """Each document with the mentions that were found in it, unless it had some."""
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ import pytest
 from ilp_eci.annotate.coreference import by_lemma
 from ilp_eci.annotate.describe import describe
 from ilp_eci.constraints import Weights
+from ilp_eci.constraints.weights import read_weights_file
 from ilp_eci.decision import Decider
 from ilp_eci.errors import InputError, UsageError
 from ilp_eci.options import FamilyName
@@ -61,7 +62,7 @@ def test_senseless_weights_are_refused(values):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_weights_file_changes_only_what_it_names(tmp_path, encoding):
     (tmp_path / "w.json").write_text('{"format_version": 1, "n2": 0}', encoding=encoding)
-    assert Weights().updated_from(tmp_path / "w.json") == Weights(n2=0)
+    assert read_weights_file(tmp_path / "w.json") == {"n2": 0}
 
 
 @pytest.mark.parametrize(
@@ -76,4 +77,4 @@ def test_a_weights_file_changes_only_what_it_names(tmp_path, encoding):
 def test_a_bad_weights_file_names_the_cause(tmp_path, content, cause):
     (tmp_path / "w.json").write_text(content)
     with pytest.raises(InputError, match=cause):
-        Weights().updated_from(tmp_path / "w.json")
+        read_weights_file(tmp_path / "w.json")

@@ -5,6 +5,7 @@ import torch
 from ilp_eci.annotate.coreference import by_confidence
 from ilp_eci.neural.embedding import PairEmbedding
 from ilp_eci.neural.encoder import FrozenEncoder
+from ilp_eci.neural.gathering import read_all
 from ilp_eci.neural.inputs import Batch, Inputs
 from ilp_eci.neural.links import LinkNetwork
 from ilp_eci.neural.pretrained import pack, split_words
@@ -16,7 +17,11 @@ CPU = torch.device("cpu")
 
 @pytest.fixture(scope="module")
 def encoder(tiny_bert):
-    return FrozenEncoder(tiny_bert, CPU)
+    return FrozenEncoder(tiny_bert, CPU, in_bfloat16=False)
+
+
+def read(encoder, document, find=None):
+    return read_all(encoder, [document], [find])[0]
 
 
 def test_groups_stay_whole_unless_they_cannot_fit():
@@ -30,7 +35,7 @@ def test_a_special_token_in_a_text_is_only_text(encoder):
 
 
 def test_attention_between_mentions_is_the_encoders_own(encoder):
-    _, reading = encoder.read(marked("the [storm] [ruined] homes"))
+    _, reading = read(encoder, marked("the [storm] [ruined] homes"))
     given = encoder.tokenizer("the storm ruined homes", return_tensors="pt")
     weights = torch.cat(encoder.model(**given, output_attentions=True).attentions, dim=1)[
         0
@@ -41,7 +46,7 @@ def test_attention_between_mentions_is_the_encoders_own(encoder):
 
 def test_a_long_document_is_read_whole_in_windows(encoder):
     document = marked("The [storm] ruined the homes.\n\n" * 30)
-    _, reading = encoder.read(document)
+    _, reading = read(encoder, document)
     assert reading.positions.tolist() == list(range(len(document.tokens)))
     assert reading.attention[document.pairs.number(0, 1)].all()
     assert not reading.attention[document.pairs.number(0, 29)].any()
@@ -49,18 +54,19 @@ def test_a_long_document_is_read_whole_in_windows(encoder):
 
 def test_mentions_found_during_the_pass_are_read_as_given_ones_are(encoder):
     document = marked("The [storm] [ruined] the homes.\n\n" * 30)
-    found, reading = encoder.read(
+    found, reading = read(
+        encoder,
         document.with_mentions([]),
         lambda words, _: [m for m in document.mentions if m.head in words],
     )
     assert found.mentions == document.mentions
-    for name, given in vars(encoder.read(document)[1]).items():
+    for name, given in vars(read(encoder, document)[1]).items():
         assert np.array_equal(getattr(reading, name), given)
 
 
 def test_the_link_network_gives_a_batch_what_it_gives_each_document(encoder):
     texts = "The [fire] [wrecked] homes.", "A [storm] came. Police [fled] the [flood] and [hid]."
-    inputs = [Inputs.of(*encoder.read(marked(text))) for text in texts]
+    inputs = [Inputs.of(*read(encoder, marked(text))) for text in texts]
     network = LinkNetwork(inputs[0].shape, same_stories=False, ablations=()).eval()
 
     def logits(batch):
@@ -75,7 +81,7 @@ def test_a_part_of_a_document_has_the_wholes_pair_vectors(encoder):
     document = marked(
         "A [storm] [ruined] homes. Police [fled] the [flood] and [hid]. A [fire] came."
     )
-    inputs, span = Inputs.of(*encoder.read(document)), range(2, 5)
+    inputs, span = Inputs.of(*read(encoder, document)), range(2, 5)
     pairs, embedding = document.pairs.between(span, span), PairEmbedding(inputs.shape, 1.0).eval()
     torch.nn.init.normal_(embedding.cues.weight)
     torch.nn.init.normal_(embedding.traits.weight)

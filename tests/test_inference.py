@@ -1,5 +1,6 @@
 """The fast model against enumeration and the literal model. Needs only NumPy, SciPy and PuLP."""
 
+from dataclasses import replace
 from itertools import combinations, product
 
 import numpy as np
@@ -7,7 +8,7 @@ import pytest
 
 from ilp_eci.constraints import Weights, build_program
 from ilp_eci.document import Pairs
-from ilp_eci.inference import Status, search, solve
+from ilp_eci.inference import Status, search, solve, solver
 from ilp_eci.options import FamilyName
 from ilp_eci.structure import MentionRelation, Sense, Structure
 from tests.literal import LiteralModel, contingent_pairs, mappable_pairs, spanning
@@ -99,6 +100,19 @@ def test_the_optimum_is_that_of_the_literal_model(families):
         program = build_program(scores, structure, families, weights)
         literal = LiteralModel(scores, structure, families, weights).optimum()
         assert program.objective(solve(program).links) == pytest.approx(literal, abs=1e-6)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_solving_in_parts_gives_the_same_optimum(seed, monkeypatch):
+    scores, structure, weights = random_problem(seed, 24)
+    near = np.flatnonzero(structure.pairs.second - structure.pairs.first < 5)
+    structure = replace(structure, pairs=structure.pairs.subset(near))
+    program = build_program(scores[near], structure, ALL, weights)
+    whole = solve(program)
+    monkeypatch.setattr(solver, "_PAIRS_IN_A_PART", 2)
+    apart = solve(program)
+    assert apart.status is whole.status is Status.OPTIMAL
+    assert program.objective(apart.links) == pytest.approx(program.objective(whole.links))
 
 
 def one_sentence(size, *relations):

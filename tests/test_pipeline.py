@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -54,7 +55,7 @@ def test_layout_and_typography_change_nothing(pipeline, variant):
     ).map(" ".join)
 )
 def test_any_text_gives_exact_offsets_and_survives_json(pipeline, text):
-    graph = pipeline(text)
+    graph = replace(pipeline, assume_english=True)(text)
     assert graph.text == text
     assert all(text[event.start : event.end] == event.text for event in graph.events)
     assert all(0 <= link.confidence <= 1 and link.reasons for link in graph.links)

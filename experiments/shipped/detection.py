@@ -18,5 +18,5 @@ if __name__ == "__main__":
     detector = NeuralDetector.fit(
         [e for e in data.with_events if e not in held_out], reader, WORKSHOP
     )
-    found = (judge_detection(e, detector.detect(e.document)) for e in held_out)
+    found = (judge_detection(e, *detector.detect([e.document.having(())])) for e in held_out)
     keep("event_detection_neural", {"tokens, P/R/F1": str(sum(found, Counts()))})

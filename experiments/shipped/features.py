@@ -30,7 +30,7 @@ def measure_detection(examples: Sequence[Example]) -> Counts:
     for example in (example for example in examples if not int(example.topic) % 5):
         found, gold = (
             {m.head for m in document.mentions if m.sentence in example.gold.checked_sentences}
-            for document in (detector.detect(example.document), example.document)
+            for document in (*detector.detect([example.document.having(())]), example.document)
         )
         total += Counts(len(found & gold), len(found), len(gold))
     return total

@@ -17,11 +17,19 @@ import ilp_eci
 from experiments.results import keep
 from experiments.shipped import causal_news
 from experiments.shipped.judging import Judged, judge_cases, judge_given_events, judge_news
+from ilp_eci.collection.batches import in_batches
 from ilp_eci.corpora.meci import read_meci
+from ilp_eci.formats.records import Source
+from ilp_eci.graph import CausalGraph
+from ilp_eci.pipeline import Pipeline
 
 PLOT = Path(__file__).parents[2] / "docs" / "reliability.png"
 EDGES = np.array([0.2, 0.5, 0.6, 0.7, 0.8, 0.9, 1.01])
 LEAST_CONFIDENCES = 0.7, 0.85
+
+
+def graphs(pipeline: Pipeline, sources: list[Source]) -> list[CausalGraph]:
+    return [graph for batch in in_batches(sources) for graph in pipeline.together(batch)]
 
 
 def bins(judged: Judged) -> list[tuple[float, float, int]]:
@@ -55,8 +63,9 @@ if __name__ == "__main__":
     news = causal_news.read_sentences(causal_news.data_file(causal_news.FILENAME), "held out")
     meci = list(read_meci(causal_news.data_file("meci-en.zip"), "dev"))
     cases = [json.loads(line) for line in Path(sys.argv[1]).read_text().splitlines()]
-    news_graphs = list(pipeline.pipe(sentence.text for sentence in news))
-    meci_graphs = [pipeline(text.text, events=[e.pieces[0] for e in text.events]) for text in meci]
+    news_sources = [Source(sentence.id, sentence.text) for sentence in news]
+    meci_sources = [Source(t.id, t.text, tuple(e.pieces[0] for e in t.events)) for t in meci]
+    news_graphs, meci_graphs = (graphs(pipeline, each) for each in (news_sources, meci_sources))
     curves = {
         "Causal News Corpus, held out": judge_news(news, news_graphs),
         "MECI dev": judge_given_events(meci, meci_graphs),
@@ -70,6 +79,11 @@ if __name__ == "__main__":
             judge_news(news, (graph.above(least) for graph in news_graphs)).figures
             | judge_given_events(meci, (graph.above(least) for graph in meci_graphs)).figures
         )
+    exact = ilp_eci.load(precision="float32")
+    figures["--precision float32"] = (
+        judge_news(news, graphs(exact, news_sources)).figures
+        | judge_given_events(meci, graphs(exact, meci_sources)).figures
+    )
     figures["cases"] = judge_cases(cases, pipeline.pipe(case["text"] for case in cases))
     plot(curves)
     keep("shipped_model", figures)

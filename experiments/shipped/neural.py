@@ -89,7 +89,7 @@ def news_examples(part: str, detector: NeuralDetector) -> list[Example]:
     """The corpus marks no events, so they are detected."""
     sentences = causal_news.read_sentences(causal_news.data_file(causal_news.FILENAME), part)
     return [
-        causal_news.as_example(sentence, detector.detect(parse(sentence.text, sentence.id)))
+        causal_news.as_example(sentence, *detector.detect([parse(sentence.text, sentence.id)]))
         for sentence in track(sentences, "Detecting")
     ]
 

@@ -40,7 +40,10 @@ class EventDetector:
             LinearModel.fit(vstack(rows), np.array(labels), c=0.5, balanced=False, min_count=2)
         )
 
-    def detect(self, document: Document) -> Document:
+    def detect(self, documents: Sequence[Document]) -> list[Document]:
+        return [each if each.mentions else self._detect(each) for each in documents]
+
+    def _detect(self, document: Document) -> Document:
         words = candidate_words(document)
         chances = self.model.probability(_design(document, words)).tolist()
         chance = dict(zip(words, chances, strict=True))

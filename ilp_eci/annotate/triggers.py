@@ -23,6 +23,8 @@ def choose_events(
     """In "the drought led to a rise", the nouns are events and the verb is only their link."""
     found = {index for index in chance if chance[index] > 0.5}
     for statement in statements:
+        if chance.keys().isdisjoint(statement.cause):
+            continue
         ends = {
             min(
                 (i for i in side if i in chance and _is_candidate(document.tokens[i])),

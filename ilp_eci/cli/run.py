@@ -1,33 +1,28 @@
 """`ilp-eci run`"""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from itertools import chain
+from collections import Counter
+from collections.abc import Iterator
+from hashlib import sha256
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
 from ilp_eci.cli import shared
 from ilp_eci.cli.output import check_output, notice
-from ilp_eci.errors import InputError
-from ilp_eci.formats.writing import choose_format, write
-from ilp_eci.graph import CausalGraph
+from ilp_eci.errors import InputError, UsageError, WorkerError
+from ilp_eci.formats.writing import choose_format, is_file
 from ilp_eci.options import (
     DEFAULT_MIN_CONFIDENCE,
     DEFAULT_TIME_LIMIT,
     CorefName,
     Device,
     Format,
+    Precision,
     ScorerName,
     parse_families,
 )
-from ilp_eci.progress import track
-
-if TYPE_CHECKING:
-    from ilp_eci.formats.records import Source
-    from ilp_eci.pipeline import Pipeline
 
 SAMPLE = Path(__file__).parents[1] / "shipped" / "sample.txt"
 
@@ -39,6 +34,15 @@ def run(
     ] = None,
     output: shared.Output = None,
     format: shared.GraphFormat = None,
+    text_column: Annotated[
+        str | None, Option(metavar="NAME", help="The column or field that holds the text.")
+    ] = None,
+    id_column: Annotated[
+        str | None, Option(metavar="NAME", help="The one that names each document.")
+    ] = None,
+    assume_english: Annotated[
+        bool, Option("--assume-english", help="Read even what looks like another language.")
+    ] = False,
     min_confidence: Annotated[
         float, Option(metavar="0..1", help="Leave out the links that are less confident.")
     ] = DEFAULT_MIN_CONFIDENCE,
@@ -53,59 +57,79 @@ def run(
     replacement: shared.Replacement = None,
     time_limit: shared.TimeLimit = DEFAULT_TIME_LIMIT,
     device: shared.DeviceChoice = Device.AUTO,
+    precision: Annotated[
+        Precision, Option(help="Of the encoder. auto is bfloat16 where the hardware has it.")
+    ] = Precision.AUTO,
+    jobs: shared.Jobs = None,
+    cluster: shared.Cluster = None,
+    resume: Annotated[
+        bool, Option("--resume", help="Finish the interrupted run that was writing -o.")
+    ] = False,
 ) -> None:
     """Find the causal links in texts. With no INPUT, in a bundled sample article."""
-    families = parse_families(constraints)
-    format = choose_format(format, output, Format)
-    classical = scorer is ScorerName.FEATURES and coref is CorefName.LEMMA
-    shared.prepare_machine(device, None, needs_torch=not classical)
+    families, format = parse_families(constraints), choose_format(format, output, Format)
+    is_resumable = output is not None and is_file(output)
+    if resume and not is_resumable:
+        raise UsageError("--resume needs the -o FILE of the run that was interrupted.")
+    if jobs and cluster:
+        raise UsageError("Give --jobs or --cluster, not both.")
 
+    from ilp_eci.collection.batches import Settings
+    from ilp_eci.collection.job import Job
     from ilp_eci.formats.inputs import list_files, read_sources
     from ilp_eci.formats.records import Source
-    from ilp_eci.pipeline import load
 
-    files = list(list_files(inputs or []))
-    check_output(output, [weights, *(file for file in files if isinstance(file, Path))])
-    pipeline = load(
-        model,
-        scorer=scorer,
-        coref=coref,
-        device=device,
-        constraints=families,
-        replacement=replacement,
-        time_limit=time_limit,
-        min_confidence=min_confidence,
+    def files() -> Iterator[Path]:
+        return (file for file in list_files(inputs or []) if isinstance(file, Path))
+
+    check_output(output, [weights, *(model.rglob("*") if model else [])])
+    check_output(output, files())
+    description = model and model / "model.json"
+    settings = Settings(
+        model and model.absolute(),
+        scorer,
+        coref,
+        device,
+        precision,
+        families,
+        replacement,
+        time_limit,
+        min_confidence,
+        assume_english,
+        tuple(shared.read_weight_changes(weights, weight).items()),
+        sha256(description.read_bytes()).hexdigest()
+        if description and description.is_file()
+        else "",
     )
-    chosen_weights = shared.read_weights(pipeline.decider.weights, weights, weight)
-    pipeline = replace(pipeline, decider=replace(pipeline.decider, weights=chosen_weights))
-    sources: Iterable[Source | InputError] = read_sources(files)
+    # How many a collection holds is not known until it has been read.
+    kinds = Counter(file.suffix.lower() in (".txt", ".md") for file in files())
+    job = Job(
+        settings,
+        output,
+        format,
+        notice,
+        jobs,
+        cluster,
+        resume,
+        None if kinds[False] else kinds[True],
+    )
+    try:
+        job.run(
+            read_sources(list_files(inputs), text_column, id_column)
+            if inputs
+            else [Source(SAMPLE.name, SAMPLE.read_text(encoding="utf-8"))]
+        )
+    except (KeyboardInterrupt, WorkerError):
+        if is_resumable and job.done:
+            notice(
+                f"Stopped after {job.done + job.failed:,} documents. --resume finishes the rest."
+            )
+        raise
     if not inputs:
         notice("No input was given, so this is the bundled sample article.")
-        sources = [Source(SAMPLE.name, SAMPLE.read_text(encoding="utf-8"))]
-
-    failures: list[InputError] = []
-    graphs = _graphs(pipeline, track(sources, "Documents") if output else sources, failures)
-    # If nothing can be read, an earlier output is left as it was.
-    if first := next(graphs, None):
-        write(chain([first], graphs), output, format)
-    elif not failures:
+    if not job.done and not job.failed:
         raise InputError("The input holds no documents.")
-    if failures:
+    if job.failed:
+        if job.done + job.failed > 10:
+            notice(f"{job.failed:,} of {job.done + job.failed:,} documents failed.")
         raise typer.Exit(1)
-
-
-def _graphs(
-    pipeline: "Pipeline", sources: Iterable["Source | InputError"], failures: list[InputError]
-) -> Iterator[CausalGraph]:
-    for source in sources:
-        try:
-            if isinstance(source, InputError):
-                raise source
-            graph = pipeline(source.text, id=source.id, events=source.events)
-        except InputError as error:
-            notice(f"Error: {error}")
-            failures.append(error.with_traceback(None))
-            continue
-        if graph.status != "optimal":
-            notice(f"{graph.id}: the links are not proven optimal ({graph.status}).")
-        yield graph

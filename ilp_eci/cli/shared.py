@@ -1,12 +1,12 @@
 """Options that several commands take."""
 
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from ilp_eci.errors import UsageError
+from ilp_eci.imports import import_spacy_without_torch
 from ilp_eci.options import Device, FamilyName, Format, Machine, ReportFormat, Split
 
 if TYPE_CHECKING:
@@ -27,7 +27,9 @@ Replacement = Annotated[
     bool | None,
     Option(help="Give a pair the best score that its two events get inside one sentence."),
 ]
-TimeLimit = Annotated[float, Option(metavar="SECONDS", help="For the solver, on each document.")]
+TimeLimit = Annotated[
+    float, Option(metavar="SECONDS", help="For the solver, on each document or 1,000 events.")
+]
 Output = Annotated[
     Path | None, Option("--output", "-o", metavar="FILE", help="Write here, not to the terminal.")
 ]
@@ -61,26 +63,28 @@ def prepare_machine(device: Device, jobs: int | None, needs_torch: bool) -> Mach
         from ilp_eci.neural.device import choose_device
 
         choose_device(device)
-    elif not needs_torch and "torch" not in sys.modules:
-        # spaCy imports PyTorch if it can, which costs seconds and is of no use to it here.
-        sys.modules["torch"] = None  # type: ignore[assignment]
-        try:
-            import spacy  # noqa: F401
-        finally:
-            del sys.modules["torch"]
+    elif not needs_torch:
+        import_spacy_without_torch()
     return Machine(device, jobs)
 
 
 def read_weights(
     base: "Weights", file: Path | None = None, settings: list[str] | None = None
 ) -> "Weights":
-    weights = base.updated_from(file) if file else base
+    return base.updated(read_weight_changes(file, settings))
+
+
+def read_weight_changes(file: Path | None, settings: list[str] | None) -> dict[str, float]:
+    from ilp_eci.constraints.weights import Weights, read_weights_file
+
+    changes = read_weights_file(file) if file else {}
     for setting in settings or []:
         name, _, value = setting.partition("=")
         try:
-            weights = weights.updated({name.strip(): float(value)})
+            changes[name.strip()] = float(value)
         except ValueError:
             raise UsageError(
                 f"--weight takes NAME=NUMBER, as in m1=0.3, not {setting!r}."
             ) from None
-    return weights
+    Weights().updated(changes)
+    return changes

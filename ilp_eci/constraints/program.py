@@ -78,6 +78,11 @@ class Program:
     def forbidden(self) -> Mask:
         return self.prohibited & ~self.in_requirement
 
+    @property
+    def ties(self) -> list[Ints]:
+        """The rows that tie pairs together, but for equation 6: arrays of [rows, pairs in each]."""
+        return [self.agreements.T, *(rule.pairs[None] for rule in self.requirements)]
+
     def reweighted(self, gain: Floats, disagreement_cost: float) -> "Program":
         """The same rules under another objective."""
         program = copy(self)

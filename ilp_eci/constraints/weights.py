@@ -43,13 +43,16 @@ class Weights:
                 raise unknown_name("weight", name, asdict(self))
         return replace(self, **values)
 
-    def updated_from(self, path: Path) -> "Weights":
-        stored = read_versioned(path, FORMAT_VERSION)
-        stored.pop(RECORD, None)
-        try:
-            return self.updated(stored)
-        except UsageError as error:
-            raise InputError(f"{path}: {error}") from error
+
+def read_weights_file(path: Path) -> dict[str, float]:
+    """The weights that it names, which need not be all."""
+    stored = read_versioned(path, FORMAT_VERSION)
+    stored.pop(RECORD, None)
+    try:
+        Weights().updated(stored)
+    except UsageError as error:
+        raise InputError(f"{path}: {error}") from error
+    return stored
 
 
 NAMES = tuple(field.name for field in fields(Weights))

@@ -30,7 +30,8 @@ def words(document: Document) -> Iterator[Block]:
 
 def matches(document: Document) -> Iterator[Numbers]:
     heads, pairs = document.heads, document.pairs
-    phrases = (document.quote(index).lower() for index in range(len(heads)))
+    spans = (document.tokens[each.tokens[0] : each.tokens[-1] + 1] for each in document.mentions)
+    phrases = (" ".join(token.text.lower() for token in span) for span in spans)
     yield Numbers.of(
         {
             "same word": _same(pairs, (head.text.lower() for head in heads)),

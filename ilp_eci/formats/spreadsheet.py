@@ -22,7 +22,7 @@ def write_csv(graphs: Iterable[CausalGraph], stream: TextIO) -> None:
     writer.writeheader()
     for graph in graphs:
         for link in graph.merged_links:
-            writer.writerow({name: _inert(cell) for name, cell in _row(graph, link).items()})
+            writer.writerow({name: inert(cell) for name, cell in _row(graph, link).items()})
         stream.flush()
 
 
@@ -45,7 +45,7 @@ def _row(graph: CausalGraph, link: Link) -> dict[str, str | float]:
     return row
 
 
-def _inert(cell: str | float) -> str | float:
+def inert(cell: str | float) -> str | float:
     """A spreadsheet takes a cell that starts with an apostrophe as text, never as a formula."""
     if not isinstance(cell, str):
         return cell

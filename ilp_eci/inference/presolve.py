@@ -1,13 +1,13 @@
 """Settling the pairs that need no solver. Every rule here keeps an optimal solution."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from ilp_eci.constraints import Program
 from ilp_eci.document import Floats, Ints, Mask
+from ilp_eci.groups import tied_groups
 
 
 @dataclass(frozen=True)
@@ -22,14 +22,36 @@ class Remainder:
     triangles: Ints  # [T, 3], that could still close
     requirements: list[Ints]  # not yet met
 
+    def parts(self, size: int) -> Iterator["Remainder"]:
+        """Remainders that share no row, each with about `size` free pairs where the rows allow."""
+        if self.free.sum() <= size:
+            yield self
+            return
+        rows = [self.agreements.T, self.triangles, *(pairs[None] for pairs in self.requirements)]
+        # A settled pair ties nothing, so in each row a free one stands in for it.
+        rows = [
+            np.where(self.free[r], r, (r * self.free[r]).max(axis=1, keepdims=True)) for r in rows
+        ]
+        groups = tied_groups(len(self.free), rows)
+        part_of = (np.bincount(groups, self.free).cumsum() // size)[groups]
+        for part in np.unique(part_of[self.free]):
+            own = self.free & (part_of == part)
+            yield replace(
+                self,
+                free=own,
+                agreements=self.agreements[:, own[self.agreements[0]]],
+                triangles=self.triangles[own[self.triangles].any(axis=1)],
+                requirements=[pairs for pairs in self.requirements if own[pairs].any()],
+            )
 
-def presolve(program: Program, triangles: Ints) -> Remainder:
-    """Reduce the program in which equation 6 has only the given rows."""
+
+def presolve(program: Program, triangles: Ints, on: Mask, off: Mask) -> Remainder:
+    """Reduce the program in which equation 6 has only the given rows, and some pairs are known."""
     size, cost = len(program.pairs), program.disagreement_cost
     links, free = np.zeros(size, dtype=bool), np.ones(size, dtype=bool)
     gain, agreements = program.gain.copy(), program.agreements
     requirements = [requirement.pairs for requirement in program.requirements]
-    on, off = np.zeros(size, dtype=bool), program.forbidden
+    off = off | program.forbidden
     while True:
         links |= on
         free &= ~(on | off)
@@ -56,7 +78,5 @@ def presolve(program: Program, triangles: Ints) -> Remainder:
 
 def _unanimous(agreements: Ints, wants_on: Mask, wants_off: Mask) -> tuple[Mask, Mask]:
     """The pairs whose whole connected group wants the same, so that agreement is free."""
-    size = len(wants_on)
-    graph = coo_array((np.ones(agreements.shape[1]), tuple(agreements)), shape=(size, size))
-    _, group = connected_components(graph, directed=False)
+    group = tied_groups(len(wants_on), [agreements.T])
     return np.bincount(group, ~wants_on)[group] == 0, np.bincount(group, ~wants_off)[group] == 0

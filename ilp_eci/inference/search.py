@@ -7,6 +7,7 @@ import numpy as np
 
 from ilp_eci.constraints import Program
 from ilp_eci.document import Mask
+from ilp_eci.groups import tied_groups
 from ilp_eci.inference.presolve import presolve
 from ilp_eci.inference.solver import Status, solve_remainder
 from ilp_eci.options import DEFAULT_TIME_LIMIT
@@ -22,12 +23,21 @@ def solve(program: Program, time_limit: float = DEFAULT_TIME_LIMIT) -> Solution:
     deadline = monotonic() + time_limit
     # The pairs that gain are a good guess at the answer, and their rows usually save a round.
     rows = program.triangles((program.gain > 0) & ~program.forbidden)
+    links, is_open = (
+        np.zeros(len(program.pairs), dtype=bool),
+        np.ones(len(program.pairs), dtype=bool),
+    )
     while True:
-        links, status = solve_remainder(presolve(program, rows), deadline - monotonic())
-        extended = np.unique(np.vstack([rows, program.triangles(links)]), axis=0)
+        remainder = presolve(program, rows, links & ~is_open, ~links & ~is_open)
+        links, status = solve_remainder(remainder, deadline)
+        broken = program.triangles(links)
+        extended = np.unique(np.vstack([rows, broken]), axis=0) if len(broken) else rows
         if status is not Status.OPTIMAL or len(extended) == len(rows):
             break
         rows = extended
+        # What no row ties to the new ones keeps its answer.
+        groups = tied_groups(len(links), [*program.ties, rows])
+        is_open = np.isin(groups, groups[broken])
     if program.allows(links):
         return Solution(links, status)
     failure = Status.SOLVER_FAILED if status is Status.OPTIMAL else status

@@ -1,6 +1,7 @@
 """Handing what presolve left to HiGHS, through PuLP 3 or 4."""
 
 from enum import StrEnum
+from time import monotonic
 
 import numpy as np
 import pulp
@@ -9,6 +10,9 @@ from highspy import HighsModelStatus
 from ilp_eci.document import Mask
 from ilp_eci.inference.presolve import Remainder
 
+# Small parts go to the solver together, since a call has a cost of its own.
+_PAIRS_IN_A_PART = 1000
+
 
 class Status(StrEnum):
     OPTIMAL = "optimal"
@@ -16,13 +20,17 @@ class Status(StrEnum):
     SOLVER_FAILED = "solver-failed"
 
 
-def solve_remainder(remainder: Remainder, seconds: float) -> tuple[Mask, Status]:
+def solve_remainder(remainder: Remainder, deadline: float) -> tuple[Mask, Status]:
     """All links, settled or solved. Unless the status is optimal, they may break rows."""
-    links = remainder.links.copy()
-    free = np.flatnonzero(remainder.free)
-    if not len(free):
-        return links, Status.OPTIMAL
-    links[free] = remainder.gain[free] > 0
+    links, status = remainder.links.copy(), Status.OPTIMAL
+    for part in remainder.parts(_PAIRS_IN_A_PART) if remainder.free.any() else ():
+        links[part.free], own = _solve_part(part, deadline - monotonic())
+        status = own if status is Status.OPTIMAL else status
+    return links, status
+
+
+def _solve_part(remainder: Remainder, seconds: float) -> tuple[Mask, Status]:
+    links = remainder.gain[remainder.free] > 0
     if seconds <= 0:
         return links, Status.TIME_LIMIT
 
@@ -35,10 +43,10 @@ def solve_remainder(remainder: Remainder, seconds: float) -> tuple[Mask, Status]
         if not problem.solverModel.getSolution().value_valid:
             break
         values = np.array([variable.varValue for variable in variables])
-        links[free] = values > 0.5
+        links = values > 0.5
         if outcome != HighsModelStatus.kOptimal:
             break
-        if np.allclose(values, links[free], atol=1e-5):
+        if np.allclose(values, links, atol=1e-5):
             return links, Status.OPTIMAL
         seconds = max(seconds - problem.solverModel.getRunTime(), 0)
     timed_out = outcome == HighsModelStatus.kTimeLimit

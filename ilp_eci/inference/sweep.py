@@ -17,7 +17,7 @@ import numpy as np
 from ilp_eci.constraints import Program, Weights
 from ilp_eci.constraints.program import exact
 from ilp_eci.document import Floats, Ints, Mask
-from ilp_eci.inference.parts import by_group, tied_groups
+from ilp_eci.groups import by_group, tied_groups
 from ilp_eci.inference.search import solve
 from ilp_eci.inference.solver import Status
 
@@ -91,7 +91,7 @@ class Sweep:
         def anywhere(groups: Ints, pairs: Mask) -> Mask:
             return (np.bincount(groups, pairs) > 0)[groups]
 
-        ties = [program.agreements.T, *(rule.pairs[None] for rule in program.requirements)]
+        ties = program.ties
         wanted = ((most > 0) & ~program.forbidden) | program.in_requirement
         live = anywhere(tied_groups(size, ties), wanted)
         possible = live & ~program.forbidden & ((most + sway > 0) | program.in_requirement)

@@ -19,7 +19,7 @@ from ilp_eci.neural.loop import Schedule, Workshop
 MEMBERS = 4
 SCHEDULE = Schedule(epochs=10, rate=1e-3, batch_size=8, weight_decay=0.05)
 _POSITIVE_WEIGHT = 2.0
-_PAIRS_AT_ONCE = 20_000
+_PAIRS_AT_ONCE = 5_000
 
 
 @dataclass(frozen=True)
@@ -90,7 +90,7 @@ class CoreferenceModel(Ensemble):
         found = np.zeros(len(inputs.ends), dtype=np.float32)
         for start in range(0, len(found), _PAIRS_AT_ONCE):
             pairs = np.arange(start, min(start + _PAIRS_AT_ONCE, len(found)))
-            batch = Batch([inputs.part(range(len(inputs.sentences)), pairs)], self.device)
+            batch = Batch([inputs.of_pairs(pairs)], self.device)
             logits = torch.stack([each(batch) for each in members]).mean(dim=0)
             found[pairs] = logits.sigmoid().cpu().numpy()
         return found

@@ -3,7 +3,7 @@
 import torch
 
 from ilp_eci.errors import UsageError
-from ilp_eci.options import Device
+from ilp_eci.options import Device, Precision
 
 
 def choose_device(wanted: Device) -> torch.device:
@@ -14,7 +14,19 @@ def choose_device(wanted: Device) -> torch.device:
     return torch.device("cuda" if torch.cuda.is_available() else "cpu")
 
 
+def uses_bfloat16(device: torch.device, precision: Precision) -> bool:
+    """By default, where the hardware has it. Elsewhere it is slower than float32."""
+    if precision is not Precision.AUTO:
+        return precision is Precision.BFLOAT16
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.cpu._is_avx512_bf16_supported()
+
+
+def trains_in_bfloat16(device: torch.device) -> bool:
+    """CPUs keep float32, so that a result depends little on which one it was."""
+    return device.type == "cuda" and uses_bfloat16(device, Precision.AUTO)
+
+
 def mixed_precision(device: torch.device) -> torch.autocast:
-    """bfloat16 on a GPU that has it. CPUs keep float32: many are slower in anything else."""
-    enabled = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.autocast(device.type, torch.bfloat16, enabled=enabled)
+    return torch.autocast(device.type, torch.bfloat16, enabled=trains_in_bfloat16(device))

@@ -1,21 +1,21 @@
 """The frozen encoder: one pass over a document serves events, coreference, links and direction."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby, islice
 
 import numpy as np
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn.functional import normalize
 
-from ilp_eci.document import Document, Floats, Ints, Mention
+from ilp_eci.document import Document, Ints
 from ilp_eci.errors import UsageError
-from ilp_eci.limits import check_events
-from ilp_eci.neural.device import mixed_precision
 from ilp_eci.neural.pretrained import load_pretrained, longest_input, pack, pieces_of, split_words
-from ilp_eci.neural.reading import MentionFinder, Reading
 
 _LONGEST_WINDOW = 512
+# A window is padded alike whatever shares its batch, so that its rounding is the same too.
+_PADDED_TO = 8
 _SPARSE_ATTENTION = {"longformer", "big_bird"}
 
 # A few dimensions of an encoder's states dwarf the rest. Their means and spreads come from this
@@ -33,28 +33,37 @@ through the capital on Saturday , demanding new elections and the release of jai
 the talks fail , the union will call a strike . His latest film , a quiet story about two brothers ,
 opens in March . Doctors say the vaccine is safe , although a mild fever is common ."""
 
+Words = Sequence[Sequence[int]]  # the pieces of each word
+
 
 @dataclass(frozen=True)
-class _Window:
+class Window:
     tokens: Ints  # [W]
     states: Tensor  # [layers + 1, W, d], standardised
-    attention: Sequence[Tensor]  # per layer: [1, heads, pieces, pieces]
+    attention: Sequence[Tensor]  # per layer: [heads, pieces, pieces]
     membership: Tensor  # [W, pieces]: 1 where a piece is part of a word
 
 
 class FrozenEncoder:
-    def __init__(self, name: str, device: torch.device) -> None:
-        self.name, self.device = name, device
+    def __init__(self, name: str, device: torch.device, in_bfloat16: bool) -> None:
+        self.name, self.device, self.in_bfloat16 = name, device, in_bfloat16
         # Only eager attention reports its weights.
         self.tokenizer, self.model = load_pretrained(name, attn_implementation="eager")
-        if self.model.config.model_type in _SPARSE_ATTENTION:
+        config = self.model.config
+        if config.model_type in _SPARSE_ATTENTION:
             raise UsageError(f"{name!r} has sparse attention, and can serve only --scorer ppat.")
         self.model.to(device).eval()
+        for layer in self.model.modules():
+            # The embeddings, the normalisation and the residual stream keep their precision.
+            if in_bfloat16 and isinstance(layer, nn.Linear):
+                layer.to(torch.bfloat16)
+        self.depth, self.width = config.num_hidden_layers + 1, config.hidden_size
+        self.heads = config.num_hidden_layers * config.num_attention_heads
         self.limit = min(longest_input(self.model), _LONGEST_WINDOW) - 2
         pieces = split_words(self.tokenizer, [f" {word}" for word in _YARDSTICK.split()])
         sizes = dict(enumerate(map(len, pieces)))
-        runs = pack([range(len(pieces))], sizes, self.limit)
-        states = torch.cat([self._encode([pieces[i] for i in run])[0] for run in runs], dim=1)
+        runs = ([pieces[i] for i in run] for run in pack([range(len(pieces))], sizes, self.limit))
+        states = torch.cat([states for states, _, _ in self._encoded(runs)], dim=1)
         self.spread, self.mean = torch.std_mean(states, dim=1, keepdim=True)
         self.spread += 1e-4
 
@@ -63,117 +72,67 @@ class FrozenEncoder:
         """A few numbers that differ between any two encoders."""
         return [round(value, 3) for value in self.mean[-1, 0, :16].tolist()]
 
-    @torch.no_grad()
-    def read(
-        self, document: Document, find: MentionFinder | None = None
-    ) -> tuple[Document, Reading]:
-        """Read the sentences that have mentions or, to `find` the mentions, all of them."""
-        sentences = range(len(document.sentences)) if find else document.mention_sentences.tolist()
-        config = self.model.config
-        depth, width = config.num_hidden_layers + 1, config.hidden_size
-        mentions: list[Mention] = []
-        positions: list[Ints] = [np.zeros(0, dtype=np.int64)]
-        words = [torch.zeros(0, width)]
-        pooled, blocks = [torch.zeros(3, depth, 0, width)], []
-        for window in self._windows(document, sorted(set(sentences))):
-            vectors = _upper_layers(window.states).cpu()
-            if find:
-                inside = find(window.tokens, vectors.numpy())
-            else:
-                inside = [m for m in document.mentions if m.head in window.tokens]
-            positions.append(window.tokens)
-            words.append(vectors)
-            if inside:
-                mentions += inside
-                check_events(document.id, len(mentions))
-                states, attention = _gather(window, document, inside)
-                pooled.append(states.cpu())
-                blocks.append(attention.cpu().numpy())
+    def windows(
+        self, texts: Sequence[tuple[Document, Sequence[int]]]
+    ) -> Iterator[tuple[int, Iterator[Window]]]:
+        """For each document and some of its sentences: its place in `texts`, and its windows.
 
-        if find:
-            document = replace(document, mentions=tuple(mentions))
-        # Where a window ends inside a sentence, overlapping mentions can change places.
-        order = np.array([mentions.index(m) for m in document.mentions], dtype=np.int64)
-        states = torch.cat(pooled, dim=2)[:, :, order]
-        return document, Reading(
-            np.concatenate(positions),
-            torch.cat(words).half().numpy(),
-            _upper_layers(states[0]).half().numpy(),
-            _pair_attention(document, order, blocks, (depth - 1) * config.num_attention_heads),
-            _pair_similarity(document, states),
-        )
-
-    def _windows(self, document: Document, sentences: Sequence[int]) -> Iterator[_Window]:
-        pieces = pieces_of(self.tokenizer, document, sentences)
-        sizes = {token: len(ids) for token, ids in pieces.items()}
-        for run in pack((document.sentences[number] for number in sentences), sizes, self.limit):
-            states, attention, membership = self._encode([pieces[token] for token in run])
-            yield _Window(
-                np.array(run), states.sub_(self.mean).div_(self.spread), attention, membership
+        The shortest come first, so that they fill batches. Use up each one's windows in turn.
+        """
+        plans = [self._plan(*text) for text in texts]
+        order = sorted(range(len(plans)), key=lambda n: [self._padded(w) for _, w in plans[n]])
+        encoded = self._encoded(words for number in order for _, words in plans[number])
+        for number in order:
+            yield (
+                number,
+                (
+                    Window(np.array(run), states.sub_(self.mean).div_(self.spread), attention, own)
+                    for (run, _), (states, attention, own) in zip(
+                        plans[number], encoded, strict=False
+                    )
+                ),
             )
 
+    def _plan(self, document: Document, sentences: Sequence[int]) -> list[tuple[list[int], Words]]:
+        pieces = pieces_of(self.tokenizer, document, sentences)
+        sizes = {token: len(ids) for token, ids in pieces.items()}
+        runs = pack((document.sentences[number] for number in sentences), sizes, self.limit)
+        return [(run, [pieces[token] for token in run]) for run in runs]
+
+    def _padded(self, words: Words) -> int:
+        return min(-(-(sum(map(len, words)) + 2) // _PADDED_TO) * _PADDED_TO, self.limit + 2)
+
+    def _encoded(self, windows: Iterable[Words]) -> Iterator[tuple[Tensor, list[Tensor], Tensor]]:
+        for length, alike in groupby(windows, self._padded):
+            while batch := list(islice(alike, _LONGEST_WINDOW // length)):
+                yield from self._encode(batch, length)
+
     @torch.no_grad()
-    def _encode(self, words: Sequence[Sequence[int]]) -> tuple[Tensor, Sequence[Tensor], Tensor]:
-        ids = [piece for word in words for piece in word]
-        owners = [-1, *(number for number, word in enumerate(words) for _ in word), -1]
-        membership = torch.arange(len(words))[:, None] == torch.tensor(owners)
-        membership = membership.float().to(self.device)
-        framed = [self.tokenizer.cls_token_id, *ids, self.tokenizer.sep_token_id]
-        with mixed_precision(self.device):
+    def _encode(
+        self, batch: Sequence[Words], length: int
+    ) -> list[tuple[Tensor, list[Tensor], Tensor]]:
+        tokenizer = self.tokenizer
+        ids = torch.full((len(batch), length), tokenizer.pad_token_id or 0)
+        owners, visible = torch.full_like(ids, -1), torch.zeros_like(ids)
+        for row, words in enumerate(batch):
+            pieces = [piece for word in words for piece in word]
+            framed = [tokenizer.cls_token_id, *pieces, tokenizer.sep_token_id]
+            ids[row, : len(framed)], visible[row, : len(framed)] = torch.tensor(framed), 1
+            owners[row, 1 : len(framed) - 1] = torch.tensor(
+                [n for n, w in enumerate(words) for _ in w]
+            )
+        with torch.autocast(self.device.type, torch.bfloat16, enabled=self.in_bfloat16):
             output = self.model(
-                torch.tensor([framed], device=self.device),
+                ids.to(self.device),
+                attention_mask=visible.to(self.device),
                 output_hidden_states=True,
                 output_attentions=True,
             )
-        # A sparse product: a dense one would cost a twentieth of the encoder itself.
-        pool = normalize(membership, p=1).to_sparse()
-        states = torch.stack([pool @ layer[0].float() for layer in output.hidden_states])
-        return states, output.attentions, membership
-
-
-def _upper_layers(states: Tensor) -> Tensor:
-    return states[len(states) // 2 :].mean(dim=0)
-
-
-def _gather(
-    window: _Window, document: Document, mentions: Sequence[Mention]
-) -> tuple[Tensor, Tensor]:
-    """[3, layers + 1, M, d] for each mention, its head and its sentence; and [M, M, heads]."""
-    chosen = [
-        [np.isin(window.tokens, tokens) for tokens in groups]
-        for groups in zip(
-            *((m.tokens, [m.head], document.sentences[m.sentence]) for m in mentions), strict=True
-        )
-    ]
-    words = torch.from_numpy(np.array(chosen)).to(window.states)
-    pieces = words[0] @ window.membership
-    # Few pieces belong to a mention, and only their weights are needed.
-    used = pieces.any(dim=0).nonzero().squeeze(1)
-    among = torch.cat([layer[0][:, used[:, None], used] for layer in window.attention]).float()
-    attention = normalize(pieces[:, used], p=1) @ (among @ pieces[:, used].T)
-    # Weights span orders of magnitude, and the small ones matter too.
-    attention = 0.5 * torch.log1p(100 * attention.permute(1, 2, 0))
-    pool = normalize(words, p=1, dim=2).flatten(end_dim=1).to_sparse()
-    states = torch.stack([(pool @ layer).unflatten(0, (3, -1)) for layer in window.states], dim=1)
-    return states, attention.half()
-
-
-def _pair_attention(
-    document: Document, order: Ints, blocks: Sequence[Floats], heads: int
-) -> Floats:
-    """Mentions in different windows never saw each other, and get zeros."""
-    found = np.zeros((len(document.pairs), 2 * heads), dtype=np.float16)
-    start = 0
-    for block in blocks:
-        members = np.flatnonzero((start <= order) & (order < start + len(block)))
-        first, second = (members[side] for side in np.triu_indices(len(members), k=1))
-        one, other = order[first] - start, order[second] - start
-        pairs = document.pairs.number(first, second)
-        found[pairs[pairs >= 0]] = np.hstack([block[one, other], block[other, one]])[pairs >= 0]
-        start += len(block)
-    return found
-
-
-def _pair_similarity(document: Document, states: Tensor) -> Floats:
-    unit = normalize(states.flatten(end_dim=1), dim=2)
-    return np.stack([document.pairs.products(x).astype(np.float16) for x in unit.numpy()], axis=1)
+        found = []
+        for row, words in enumerate(batch):
+            membership = (torch.arange(len(words))[:, None] == owners[row]).float().to(self.device)
+            # A sparse product: a dense one would cost a twentieth of the encoder itself.
+            pool = normalize(membership, p=1).to_sparse()
+            states = torch.stack([pool @ layer[row].float() for layer in output.hidden_states])
+            found.append((states, [layer[row] for layer in output.attentions], membership))
+        return found

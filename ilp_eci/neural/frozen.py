@@ -20,6 +20,7 @@ from ilp_eci.neural.events import EventModel
 from ilp_eci.neural.links import Lesson, LinkModel
 from ilp_eci.neural.loop import Workshop
 from ilp_eci.neural.reader import Reader
+from ilp_eci.neural.reading import MentionFinder
 from ilp_eci.neural.spans import averaged, spans_of
 from ilp_eci.options import NeuralSettings
 from ilp_eci.progress import track
@@ -42,14 +43,18 @@ class NeuralDetector:
         readings = [reader.reading(example.document) for example in track(examples, "Encoding")]
         return cls(reader, EventModel.fit(examples, readings, workshop))
 
-    def detect(self, document: Document) -> Document:
+    def detect(self, documents: Sequence[Document]) -> list[Document]:
+        finders = [None if each.mentions else self._finder(each) for each in documents]
+        return self.reader.read_together(documents, finders)
+
+    def _finder(self, document: Document) -> MentionFinder:
         statements = list(find_statements(document))
 
         def find(positions: Ints, vectors: Floats) -> Sequence[Mention]:
             spans = self.model.find(document, positions, vectors, statements)
             return document.with_mentions([span] for span in spans).mentions
 
-        return self.reader.find_mentions(document, find)
+        return find
 
     def save(self, folder: Path) -> dict[str, Any]:
         return self.model.save(folder)

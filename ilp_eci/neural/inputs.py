@@ -46,7 +46,7 @@ class Bags:
         order = np.argsort(owner, kind="stable")
         return cls(np.concatenate(buckets)[order], np.bincount(owner, None, size).astype(np.int32))
 
-    def part(self, items: Ints | range) -> "Bags":
+    def part(self, items: Ints) -> "Bags":
         stops, sizes = self._stops[items], self.sizes[items]
         return Bags(self.buckets[runs(stops - sizes, stops)[1]], sizes)
 
@@ -85,7 +85,19 @@ class Inputs:
         if len(pairs) == len(self.ends):
             return self
         joints = self.joints[pairs]
-        words, whole = slice(joints.min(), joints.max() + 1), self.reading
+        return self._chosen(np.array(mentions), pairs, np.arange(joints.min(), joints.max() + 1))
+
+    def of_pairs(self, pairs: Ints) -> "Inputs":
+        """Some pairs, with only the mentions and the words that they need."""
+        if len(pairs) == len(self.ends):
+            return self
+        joints = self.joints[pairs]
+        starts, stops = np.divmod(np.unique(joints[:, 2] << 32 | joints[:, 3]), 2**32)
+        words = np.union1d(joints, runs(starts, stops)[1])
+        return self._chosen(np.unique(self.ends[pairs]), pairs, words)
+
+    def _chosen(self, mentions: Ints, pairs: Ints, words: Ints) -> "Inputs":
+        whole = self.reading
         reading = Reading(
             whole.positions[words],
             whole.words[words],
@@ -94,8 +106,11 @@ class Inputs:
             whole.similarity[pairs],
         )
         traits, cues = self.traits.part(mentions), self.cues.part(pairs)
-        ends = self.ends[pairs] - mentions.start
-        return Inputs(reading, self.sentences[mentions], ends, traits, cues, joints - words.start)
+        ends, joints = (
+            mentions.searchsorted(self.ends[pairs]),
+            words.searchsorted(self.joints[pairs]),
+        )
+        return Inputs(reading, self.sentences[mentions], ends, traits, cues, joints)
 
     @property
     def shape(self) -> list[int]:

@@ -1,5 +1,6 @@
 """The frozen encoder behind a memory, so that no document is encoded twice."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -11,13 +12,15 @@ import torch
 from ilp_eci.cache import ArrayCache, fingerprint
 from ilp_eci.document import Document
 from ilp_eci.errors import InputError
+from ilp_eci.neural.device import trains_in_bfloat16, uses_bfloat16
 from ilp_eci.neural.inputs import Inputs
 from ilp_eci.neural.reading import MentionFinder, Reading
+from ilp_eci.options import Precision
 
 if TYPE_CHECKING:
     from ilp_eci.neural.encoder import FrozenEncoder
 
-# Raise this when a change to `encoder` alters a reading.
+# Raise this when a change to `encoder` or `gathering` alters a reading.
 _REVISION = 1
 
 
@@ -30,8 +33,16 @@ def encoder_identity(name: str) -> object:
 class Reader:
     """Only corpora go `on_disk`: `run` keeps no trace of users' text."""
 
-    def __init__(self, encoder_name: str, device: torch.device, *, on_disk: bool = False) -> None:
+    def __init__(
+        self,
+        encoder_name: str,
+        device: torch.device,
+        *,
+        on_disk: bool = False,
+        in_bfloat16: bool = False,
+    ) -> None:
         self.encoder_name, self.device = encoder_name, device
+        self.in_bfloat16 = in_bfloat16 or (on_disk and trains_in_bfloat16(device))
         self._disk = ArrayCache("readings") if on_disk else None
         self._readings: WeakKeyDictionary[Document, Reading] = WeakKeyDictionary()
         self._inputs: WeakKeyDictionary[Document, Inputs] = WeakKeyDictionary()
@@ -41,7 +52,7 @@ class Reader:
         # With every reading on disk, transformers need not even be imported.
         from ilp_eci.neural.encoder import FrozenEncoder
 
-        return FrozenEncoder(self.encoder_name, self.device)
+        return FrozenEncoder(self.encoder_name, self.device, self.in_bfloat16)
 
     def describe(self) -> dict[str, Any]:
         """A frozen encoder is not copied into a model, but named."""
@@ -50,8 +61,12 @@ class Reader:
         return {"encoder": {"name": where, "fingerprint": self.encoder.fingerprint}}
 
     @classmethod
-    def described_by(cls, stored: dict[str, Any], device: torch.device) -> "Reader":
-        reader = cls(stored["encoder"]["name"], device)
+    def described_by(
+        cls, stored: dict[str, Any], device: torch.device, precision: Precision
+    ) -> "Reader":
+        reader = cls(
+            stored["encoder"]["name"], device, in_bfloat16=uses_bfloat16(device, precision)
+        )
         # Wide enough for bfloat16.
         if not np.allclose(reader.encoder.fingerprint, stored["encoder"]["fingerprint"], atol=0.02):
             raise InputError(
@@ -59,10 +74,13 @@ class Reader:
             )
         return reader
 
-    def find_mentions(self, document: Document, find: MentionFinder) -> Document:
-        document, reading = self.encoder.read(document, find)
-        self._readings[document] = reading
-        return document
+    def read_together(
+        self, documents: Sequence[Document], finders: Sequence[MentionFinder | None]
+    ) -> list[Document]:
+        """The documents with their mentions: those that a finder finds, or else their own."""
+        found = self._encode(documents, finders)
+        self._readings.update(found)
+        return [document for document, _ in found]
 
     def reading(self, document: Document) -> Reading:
         if document not in self._readings:
@@ -76,10 +94,17 @@ class Reader:
 
     def _read(self, document: Document) -> Reading:
         if self._disk is None:
-            return self.encoder.read(document)[1]
+            return self._encode([document], [None])[0][1]
         identity = [_REVISION, encoder_identity(self.encoder_name), self.device.type]
         key = fingerprint(identity, document)
         if (arrays := self._disk.get(key)) is None:
-            arrays = vars(self.encoder.read(document)[1])
+            arrays = vars(self._encode([document], [None])[0][1])
             self._disk.put(key, arrays)
         return Reading(**arrays)
+
+    def _encode(
+        self, documents: Sequence[Document], finders: Sequence[MentionFinder | None]
+    ) -> list[tuple[Document, Reading]]:
+        from ilp_eci.neural.gathering import read_all
+
+        return read_all(self.encoder, documents, finders)

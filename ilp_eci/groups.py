@@ -1,4 +1,4 @@
-"""Finding the groups of pairs that can be solved apart."""
+"""Dividing items into groups that nothing ties to each other."""
 
 from collections.abc import Iterable
 
@@ -10,7 +10,7 @@ from ilp_eci.document import Ints
 
 
 def tied_groups(size: int, rows: Iterable[Ints]) -> Ints:
-    """A group number for each pair. Each row of each [R, k] array ties its pairs together."""
+    """A group number for each item. Each row of each [R, k] array ties its items together."""
     edges = [np.stack([each[:, :-1].ravel(), each[:, 1:].ravel()]) for each in rows]
     ends = np.concatenate(edges, axis=1)
     graph = coo_array((np.ones(ends.shape[1], dtype=bool), tuple(ends)), shape=(size, size))

@@ -1,0 +1,1 @@
+"""Many documents: in batches, on several workers, with a journal to resume from."""
