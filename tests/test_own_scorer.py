@@ -72,7 +72,7 @@ def test_hostile_ids_stay_text_and_inside_the_folder(cli, scores_for, tmp_path):
 
 
 def test_the_classes_in_the_docs_work(labelled, monkeypatch):
-    page = (Path(__file__).parents[1] / "docs" / "bench.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[1] / "docs" / "evaluating.md").read_text(encoding="utf-8")
     code = "\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL))
     names = {}
     exec(code.replace('"esl"', repr(str(labelled))), names)
