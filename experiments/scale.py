@@ -85,7 +85,7 @@ def ways(folder: Path) -> dict:
     arguments = ["run", source, "--jobs", "1", "-o", folder / "resumed.json"]
     doomed = psutil.Popen([sys.executable, "-m", "ilp_eci", *arguments], stderr=DEVNULL)
     while doomed.poll() is None and not (
-        journal.exists() and journal.read_bytes().count(b"\n") > 2
+        journal.exists() and journal.read_bytes().count(b"\n") > 1
     ):
         sleep(0.05)
     doomed.kill()

@@ -24,6 +24,10 @@ class WorkerError(IlpEciError):
     """A worker process or a cluster failed."""
 
 
+class WorkerDiedError(WorkerError):
+    """A task may have killed its worker."""
+
+
 def unknown_name(kind: str, name: str, known: Iterable[str]) -> UsageError:
     choices = list(known)
     close = get_close_matches(name, choices, n=1)

@@ -125,9 +125,10 @@ class Course:
         settings = asdict(replace(recipe.neural, encoder=None))
         return fingerprint(self._common_key, kind, encoder_identity(name), settings)
 
-    def discard_checkpoints(self) -> None:
-        """Call this once the results are safe."""
-        for name in {"resolver_key", "scorer_key"} & vars(self).keys():
+    def discard_checkpoints(self, *, keep_resolver: bool = False) -> None:
+        """Call this once the results are safe. A fold's resolver can serve other scorers too."""
+        names = {"scorer_key"} if keep_resolver else {"resolver_key", "scorer_key"}
+        for name in names & vars(self).keys():
             shutil.rmtree(_checkpoints(getattr(self, name)), ignore_errors=True)
 
     @cached_property

@@ -8,18 +8,21 @@ from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
+from importlib import metadata
 from multiprocessing import active_children, get_context, parent_process
 from threading import Thread
 from typing import Any, TypeVar
 
-from ilp_eci.errors import UsageError, WorkerError
+from ilp_eci.errors import UsageError, WorkerDiedError, WorkerError
+from ilp_eci.version import __version__
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
 # Enough that no worker waits while a slow task holds up the line.
 _TASKS_AHEAD = 4
-_CONNECT_SECONDS = 10
+_WAIT_SECONDS = 10
+_WAITS_FOR_A_WORKER = 6
 
 
 @dataclass(frozen=True)
@@ -36,9 +39,18 @@ class Workers:
         for task in tasks:
             pending.append(self.submit(work, task))
             while len(pending) > _TASKS_AHEAD * self.count():
-                yield pending.popleft().result()
+                yield self._result(pending.popleft())
         while pending:
-            yield pending.popleft().result()
+            yield self._result(pending.popleft())
+
+    def _result(self, future: "Future[Result]") -> Result:
+        deserted = 0
+        while deserted < _WAITS_FOR_A_WORKER:
+            try:
+                return future.result(_WAIT_SECONDS)
+            except TimeoutError:
+                deserted = 0 if self.count() else deserted + 1
+        raise WorkerError("The cluster has no workers left.")
 
 
 def core_count() -> int:
@@ -56,18 +68,20 @@ def open_workers(jobs: int | None = None, cluster: str | None = None) -> Iterato
     elif (jobs := jobs or core_count()) == 1:
         yield Workers()
     else:
-        with _on_this_machine(jobs) as workers:
+        with on_this_machine(jobs) as workers:
             yield workers
 
 
 @contextmanager
-def _on_this_machine(jobs: int) -> Iterator[Workers]:
+def on_this_machine(jobs: int) -> Iterator[Workers]:
     others, threads = set(active_children()), max(core_count() // jobs, 1)
     pool = ProcessPoolExecutor(jobs, get_context("spawn"), _start_worker, (threads,))
     try:
         yield Workers(pool.submit, lambda: jobs)
     except BrokenExecutor as error:
-        raise WorkerError("A worker died, perhaps for lack of memory. Try fewer --jobs.") from error
+        raise WorkerDiedError(
+            "A worker died, perhaps for lack of memory. Try fewer --jobs."
+        ) from error
     finally:
         # They hold nothing of worth, and Ctrl-C must not wait for a long task.
         for process in set(active_children()) - others:
@@ -98,23 +112,26 @@ def _on_cluster(address: str) -> Iterator[Workers]:
     except ImportError:
         raise UsageError("--cluster needs Dask: pip install 'ilp-eci[cluster]'.") from None
     try:
-        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+        client = Client(address, timeout=_WAIT_SECONDS, set_as_default=False)
     except ValueError as error:
         raise UsageError(f"{address!r} is no address like tcp://HOST:8786: {error}.") from error
     except OSError as error:
         raise WorkerError(f"No Dask scheduler answers at {address}.") from error
     with client:
         try:
-            client.wait_for_workers(1, timeout=6 * _CONNECT_SECONDS)
+            client.wait_for_workers(1, timeout=_WAITS_FOR_A_WORKER * _WAIT_SECONDS)
         except TimeoutError as error:
             raise WorkerError(f"The scheduler at {address} has no workers.") from error
+        for worker, version in client.run(metadata.version, "ilp-eci", on_error="return").items():
+            if version != __version__:
+                raise WorkerError(f"The worker at {worker} does not have ilp-eci {__version__}.")
         try:
             yield Workers(
-                partial(client.submit, pure=False), lambda: sum(client.nthreads().values()) or 1
+                partial(client.submit, pure=False), lambda: sum(client.nthreads().values())
             )
         except KilledWorker as error:
-            raise WorkerError(
-                "Every worker that took one task died. Give them more memory."
+            raise WorkerDiedError(
+                "Several workers died on one task, perhaps for lack of memory."
             ) from error
         except (FutureCancelledError, CommClosedError) as error:
             raise WorkerError(f"The scheduler at {address} was lost.") from error

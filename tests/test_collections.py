@@ -1,6 +1,7 @@
 """Real processes: local workers, kills, and a Dask cluster on loopback."""
 
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -13,7 +14,7 @@ from distributed import Client
 
 import ilp_eci
 from ilp_eci.cli.run import SAMPLE
-from ilp_eci.collection import batches
+from ilp_eci.collection import batches, dispatch
 from ilp_eci.formats.records import Source
 from ilp_eci.pipeline import Pipeline
 from ilp_eci.workers import open_workers
@@ -62,7 +63,7 @@ def wait_until(condition):
 
 def has_batches(output):
     journal = output.with_name(f"{output.name}.unfinished") / "journal"
-    return lambda: journal.exists() and journal.read_bytes().count(b"\n") > 2
+    return lambda: journal.exists() and journal.read_bytes().count(b"\n") > 1
 
 
 def has_ended(process):
@@ -119,7 +120,12 @@ def test_resuming_redoes_only_what_is_missing_or_changed(cli, tmp_path, monkeypa
     command = ["run", folder, *CLASSICAL, "--jobs", 1, "-o", tmp_path / "links.csv"]
     assert cli(*command).status == 130
     (folder / "c.txt").write_text("The storm caused a flood.")
-    assert cli(*command, "--resume").status == 0
+    kept = (tmp_path / "links.csv.unfinished/journal").read_bytes()
+    assert cli(*command, "--resume").fails_with(2, "other options, input")
+    assert cli(*command, "--min-confidence", 7).status == 2
+    assert cli("run", "typo", *command[2:]).fails_with(1, "typo")
+    assert (tmp_path / "links.csv.unfinished/journal").read_bytes() == kept
+    assert cli(*command).status == 0
     assert seen == list("abcdcd")
     rows = (tmp_path / "links.csv").read_text().splitlines()[1:]
     assert [row.split(",")[1] for row in rows] == ["quake", "quake", "storm", "quake"]
@@ -149,6 +155,28 @@ def test_a_batch_gives_each_text_the_links_that_it_has_alone(precision):
         assert [k.confidence for k in graph.links] == pytest.approx(
             [k.confidence for k in alone.links], abs=0.02
         )
+
+
+def dies_on_poison(settings, batch):
+    if any(source.id == "poison" for source in batch):
+        os._exit(9)
+    return [batches.Outcome(source.id) for source in batch]
+
+
+def test_a_document_that_kills_its_worker_is_named_and_the_rest_go_on(monkeypatch):
+    monkeypatch.setattr(dispatch, "process", dies_on_poison)
+    names = [["a"], ["b", "poison", "c"], *([str(n)] for n in range(12))]
+    given = ([Source(name, "") for name in batch] for batch in names)
+    found = [each for _, own in dispatch.dispatch(given, None, 2, None) for each in own]
+    assert [each.graph for each in found] == ["a", "b", "", "c", *map(str, range(12))]
+    assert "poison: its worker died" in found[2].notice
+
+
+def test_an_input_is_not_overwritten_through_standard_input(cli, tmp_path, monkeypatch):
+    (file := tmp_path / "a.txt").write_text("It fell.")
+    with file.open() as stream:
+        monkeypatch.setattr("sys.stdin", stream)
+        assert cli("run", "-", "-o", file).fails_with(2, "also an input")
 
 
 def test_workers_draw_only_a_few_tasks_ahead():

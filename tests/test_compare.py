@@ -1,3 +1,4 @@
+import io
 import json
 import shutil
 from statistics import mean, stdev
@@ -7,6 +8,7 @@ import pytest
 
 from ilp_eci.evaluation.significance import f1, interval, p_value
 from ilp_eci.formats.sheets import Sheet
+from ilp_eci.options import ReportFormat
 from tests.labelled import perfect, timid
 from tests.tiny_corpus import NO_WORDNET
 
@@ -91,3 +93,13 @@ def test_a_name_stays_text_in_markdown_and_latex():
     assert r"| a\|b\_\<i\>\\input{x}% | 1.0±0.1 |" in sheet.markdown()
     assert r"\textbackslash{}input\{x\}\% & 1.0$\pm$0.1 \\" in sheet.latex()
     assert sheet.latex().endswith("% x \\end\n")
+
+
+def test_a_narrow_terminal_folds_no_figure(monkeypatch):
+    monkeypatch.setenv("COLUMNS", "80")
+    cells = [f"{n}0.5/85.0/63.4±0.2" for n in range(1, 7)]
+    terminal = io.StringIO()
+    terminal.isatty = lambda: True
+    Sheet(["Scorer", *"abcdef"], [["features", *cells]]).write(terminal, ReportFormat.TABLE)
+    assert all(cell in terminal.getvalue() for cell in cells)
+    assert terminal.getvalue().count("features") == 2

@@ -113,7 +113,7 @@ def test_a_repeat_with_other_constraints_trains_nothing(
     first = cli(*command)
     assert "scorer:neural" in first.out
     assert "coref:neural" in first.out
-    assert not list(own_cache.glob("checkpoints/*"))
+    assert not list(own_cache.glob("checkpoints/*/links*"))
     monkeypatch.setattr(Training, "run", lambda *_: pytest.fail("trained again"))
     assert cli(*command).out == first.out
     assert "constraints:locality" in cli(*command, "--constraints", "locality").out
@@ -131,6 +131,7 @@ def test_the_number_of_jobs_changes_no_score(tiny_corpus, tiny_bert, own_cache):
         found = score_folds(Setup.of(corpus, recipe, Split.DEVELOPMENT), Machine(jobs=jobs))
         scores.append([item.scores.link.tolist() for item in found])
         shutil.rmtree(own_cache / "predictions")
+        shutil.rmtree(own_cache / "checkpoints")
     assert scores[0] == scores[1]
 
 

@@ -7,8 +7,11 @@ import ilp_eci
 from ilp_eci import document as documents
 from ilp_eci import limits
 from ilp_eci.annotate import coreference
+from ilp_eci.annotate.describe import describe
+from ilp_eci.constraints import Weights, build_program
 from ilp_eci.document import REACH, Pairs
 from ilp_eci.formats.records import Source
+from ilp_eci.options import FamilyName
 
 FILLER = [
     "Officials met farmers, and promised to inspect the roads.",
@@ -71,3 +74,10 @@ def test_past_the_limits_a_text_is_refused(pipeline, monkeypatch):
     monkeypatch.setattr(limits, "MAX_EVENTS", 3)
     with pytest.raises(ilp_eci.IlpEciError, match="limit is 3"):
         pipeline(" ".join(FILLER))
+
+
+def test_a_repeated_line_gets_rows_in_proportion(pipeline):
+    (document,) = pipeline.read([Source("log", "The backup failed.\n\n" * 400)])
+    structure = describe(document, coreference.by_lemma(document))
+    program = build_program(np.zeros(len(document.pairs)), structure, FamilyName, Weights())
+    assert 0 < program.agreements.shape[1] < 2.2 * REACH * len(document.mentions)

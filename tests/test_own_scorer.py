@@ -7,6 +7,10 @@ import numpy as np
 import pytest
 
 import ilp_eci
+from ilp_eci.annotate.corpus_parses import parse_examples
+from ilp_eci.annotate.parsing import parse
+from ilp_eci.corpora.loading import load_corpus
+from ilp_eci.options import MentionSet
 from tests.labelled import perfect, record
 
 PLAIN = ["--coref", "lemma", "--constraints", "none", "--no-replacement", "--format", "json"]
@@ -114,3 +118,11 @@ def test_own_classes_work_on_raw_text():
     assert [(k.cause.text, k.reasons[-1]) for k in graph.links] == [
         ("fire", "generous +0.50: why not")
     ]
+
+
+def test_the_output_of_run_is_a_corpus_with_the_words_that_run_read(pipeline, tmp_path):
+    text = "The **storm** caused an [evac-\nuation](http://example.org). The ﬁeld flooded."
+    (tmp_path / "c.jsonl").write_text(json.dumps(pipeline(text).to_dict()))
+    (example,) = parse_examples(load_corpus(str(tmp_path / "c.jsonl")).texts, MentionSet.ALL)
+    words = [[(t.text, t.sentence) for t in d.tokens] for d in (example.document, parse(text))]
+    assert words[0] == words[1]

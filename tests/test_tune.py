@@ -55,6 +55,7 @@ def test_an_interrupted_grid_resumes_and_jobs_change_nothing(
     cli, system, tmp_path, own_cache, monkeypatch
 ):
     grid = ["tune", *system, "--search", "grid", "--vary", "m1,m2,f,c,s"]
+    monkeypatch.setattr("ilp_eci.tuning.trials._LARGEST_SLAB", 200)
     count, slabs = Sweep.count, set()
 
     def spy(self, grid):
@@ -91,6 +92,12 @@ def test_without_development_topics_no_fold_is_tuned_on_its_test(
     assert f1(cli, *system, "--weights", file) == expected > f1(cli, *system)
     assert "weights:by-fold-" in cli("evaluate", *system, "--weights", file).out
     assert cli("evaluate", *system, "--weights", file, "--seed", 1).fails_with(2, "tuned on")
+
+    renamed = [labelled.rename(tmp_path / "renamed.jsonl"), *system[1:]]
+    assert f1(cli, *renamed, "--weights", file) == expected
+    again = ["--weights", file, "--vary", "t", "--jobs", 1, "-o", tmp_path / "again.json"]
+    assert cli("tune", *renamed, *again).status == 0
+    assert f1(cli, *renamed, "--weights", tmp_path / "again.json") == expected
 
 
 @pytest.mark.parametrize(

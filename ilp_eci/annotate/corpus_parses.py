@@ -19,13 +19,16 @@ _REVISION = 1
 
 
 def parse_examples(texts: Sequence[LabelledText], mentions: MentionSet) -> list[Example]:
-    parser = [_REVISION, version("spacy")]
+    as_typed = any(text.as_typed for text in texts)
+    parser = [_REVISION, version("spacy"), *(["as typed"] if as_typed else [])]
     keys = (fingerprint(parser, text.text, text.sentences) for text in texts)
     paths = [cache_folder() / "parses" / f"{key}.json" for key in keys]
     documents = [_recall(text, path) for text, path in zip(texts, paths, strict=True)]
     missing = [index for index, document in enumerate(documents) if document is None]
     if missing:
-        parsed = parse_all((texts[i].text, texts[i].id, texts[i].sentences) for i in missing)
+        parsed = parse_all(
+            ((texts[i].text, texts[i].id, texts[i].sentences) for i in missing), as_typed
+        )
         for index, document in zip(track(missing, "Parsing"), parsed, strict=True):
             documents[index] = document
             with staged(paths[index]) as scratch:

@@ -54,10 +54,15 @@ def parse(text: str, id: str = "", sentences: Sequence[Span] | None = None) -> D
     return next(parse_all([(text, id, sentences)]))
 
 
-def parse_all(texts: Iterable[tuple[str, str, Sequence[Span] | None]]) -> Iterator[Document]:
-    """Parse each (text, id, sentences). No text's parse depends on the others."""
+def parse_all(
+    texts: Iterable[tuple[str, str, Sequence[Span] | None]], as_typed: bool = False
+) -> Iterator[Document]:
+    """Parse each (text, id, sentences). No text's parse depends on the others.
+
+    A text whose sentences are given is taken to be clean, unless it is `as_typed`.
+    """
     texts = iter(texts)
-    while batch := _next_batch(nlp := _uncluttered_english(), texts):
+    while batch := _next_batch(nlp := _uncluttered_english(), texts, as_typed):
         pieces = (each.unparsed(nlp, piece) for each in batch for piece in each.pieces)
         is_long = len(batch[-1].pieces) > 1
         parsed = iter(nlp.pipe(pieces, batch_size=1 if is_long else len(batch)))
@@ -74,13 +79,19 @@ def _uncluttered_english() -> Language:
 class _Text:
     """A text on its way through spaCy, in pieces."""
 
-    def __init__(self, nlp: Language, text: str, id: str, sentences: Sequence[Span] | None) -> None:
+    def __init__(
+        self, nlp: Language, text: str, id: str, sentences: Sequence[Span] | None, as_typed: bool
+    ) -> None:
         self.id, self.text, self.finds_sentences = id, text, sentences is None
         if sentences is None:
             self.words = words_of_text(nlp, text, dictionary)
             # As spaCy has it: 1 opens a sentence, -1 does not, and 0 is for the parser to say.
             self.openers = self.words.opens_block.astype(np.int64)
             self.openers[list(sentence_cuts(nlp, self.words, likely_starts(self.words)))] = 1
+        elif as_typed:
+            self.words = words_of_text(nlp, text, dictionary)
+            numbers = np.searchsorted([start for start, _ in sentences], self.words.ends)
+            self.openers = np.where(np.diff(numbers, prepend=-1), 1, -1)
         else:
             self.words = words_of_sentences(nlp, text, sentences)
             self.openers = np.where(self.words.opens_block, 1, -1)
@@ -115,11 +126,11 @@ class _Text:
 
 
 def _next_batch(
-    nlp: Language, texts: Iterator[tuple[str, str, Sequence[Span] | None]]
+    nlp: Language, texts: Iterator[tuple[str, str, Sequence[Span] | None]], as_typed: bool
 ) -> list[_Text]:
     batch, size = [], 0
     for text, id, sentences in islice(texts, _TEXTS_AT_ONCE):
-        batch.append(_Text(nlp, text, id, sentences))
+        batch.append(_Text(nlp, text, id, sentences, as_typed))
         size += len(batch[-1].words)
         if size > _WORDS_AT_ONCE // 2:
             break

@@ -7,7 +7,13 @@ from typing import Annotated
 from typer import Option
 
 from ilp_eci.cli import shared
-from ilp_eci.cli.output import check_output, choose_format, report_not_optimal, write_report
+from ilp_eci.cli.output import (
+    check_output,
+    check_writable,
+    choose_format,
+    report_not_optimal,
+    write_report,
+)
 from ilp_eci.cli.recipe import Learning, ScorerChoice, Scores, with_learning, with_scores
 from ilp_eci.errors import UsageError
 from ilp_eci.formats.writing import open_output
@@ -40,6 +46,8 @@ def evaluate(
     check_output(output, [Path(corpus), weights, scores, recipe.vectors])
     if predictions and predictions.name == "event_mentions_extended" and predictions.exists():
         raise UsageError(f"{predictions} holds gold links, which would be overwritten.")
+    if predictions:
+        check_writable(predictions / "table")
     machine = shared.prepare_machine(device, jobs, recipe.needs_torch)
 
     from ilp_eci.constraints.weights import default_weights

@@ -1,6 +1,7 @@
 """Where results and notices go."""
 
 import json
+import os
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -52,8 +53,16 @@ def check_output(output: Path | None, inputs: Iterable[Path | None]) -> None:
         return
     if output.is_dir():
         raise UsageError(f"{output} is a folder. Give -o the name of a file.")
-    if any(path and path.exists() and path.samefile(output) for path in inputs):
+    if any(path and _is_same_file(path, output) for path in inputs):
         raise UsageError(f"{output} is also an input, and would be overwritten.")
+
+
+def _is_same_file(source: Path, output: Path) -> bool:
+    try:
+        status = os.fstat(sys.stdin.fileno()) if source == Path("-") else source.stat()
+    except (OSError, ValueError):
+        return False
+    return output.is_file() and os.path.samestat(status, output.stat())
 
 
 def check_new_folder(folder: Path) -> None:

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from hashlib import sha256
 from pathlib import Path
 from typing import Annotated
 
@@ -69,12 +68,12 @@ def run(
     """Find the causal links in texts. With no INPUT, in a bundled sample article."""
     families, format = parse_families(constraints), choose_format(format, output, Format)
     is_resumable = output is not None and is_file(output)
-    if resume and not is_resumable:
-        raise UsageError("--resume needs the -o FILE of the run that was interrupted.")
+    if resume and not (is_resumable and inputs):
+        raise UsageError("--resume needs the INPUT and -o FILE of the run that was interrupted.")
     if jobs and cluster:
         raise UsageError("Give --jobs or --cluster, not both.")
 
-    from ilp_eci.collection.batches import Settings
+    from ilp_eci.collection.batches import Settings, model_digest
     from ilp_eci.collection.job import Job
     from ilp_eci.formats.inputs import list_files, read_sources
     from ilp_eci.formats.records import Source
@@ -84,7 +83,6 @@ def run(
 
     check_output(output, [weights, *(model.rglob("*") if model else [])])
     check_output(output, files())
-    description = model and model / "model.json"
     settings = Settings(
         model and model.absolute(),
         scorer,
@@ -97,9 +95,7 @@ def run(
         min_confidence,
         assume_english,
         tuple(shared.read_weight_changes(weights, weight).items()),
-        sha256(description.read_bytes()).hexdigest()
-        if description and description.is_file()
-        else "",
+        model_digest(model),
     )
     # How many a collection holds is not known until it has been read.
     kinds = Counter(file.suffix.lower() in (".txt", ".md") for file in files())

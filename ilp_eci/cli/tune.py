@@ -1,6 +1,7 @@
 """`ilp-eci tune`"""
 
 import json
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -85,8 +86,9 @@ def tune(
     decider = Decider(families, start, bool(replacement), time_limit)
     loaded = load_corpus(corpus)
     setup = Setup.of(loaded, with_scores(recipe, scores, loaded), split)
+    own = tuned.weights_by_document(weights, setup, partial(shared.read_weights, settings=weight))
     with open_workers(jobs, cluster) as workers:
-        found = tuned.tune(setup, decider, plan, machine, workers)
+        found = tuned.tune(setup, decider, plan, machine, workers, own)
 
     with open_output(output) as stream:
         print(json.dumps(found.to_dict(), indent=1), file=stream)

@@ -4,6 +4,7 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from hashlib import sha256
 from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING, NamedTuple
@@ -47,12 +48,22 @@ class Settings:
     min_confidence: float
     assume_english: bool
     weight_changes: tuple[tuple[str, float], ...]
-    model_digest: str  # so that a worker notices a folder that was trained anew
+    model_digest: str
     version: str = __version__
 
     @property
     def is_classical(self) -> bool:
         return self.scorer is ScorerName.FEATURES and self.coref is CorefName.LEMMA
+
+
+def model_digest(folder: Path | None) -> str:
+    """model.json holds the checksums of the other files."""
+    description = folder and folder / "model.json"
+    return (
+        sha256(description.read_bytes()).hexdigest()
+        if description and description.is_file()
+        else ""
+    )
 
 
 def in_batches(sources: Iterable[Source | InputError]) -> Iterator[Batch]:
@@ -71,16 +82,16 @@ def in_batches(sources: Iterable[Source | InputError]) -> Iterator[Batch]:
 
 
 def process(settings: Settings, batch: Batch) -> list[Outcome]:
-    if settings.version != __version__:
-        raise WorkerError(f"A worker has ilp-eci {__version__}, and not {settings.version}.")
     with _ONE_AT_A_TIME:
         sources = [each for each in batch if isinstance(each, Source)]
         found = iter(_outcomes(_loaded(settings), sources) if sources else [])
-    return [_failure(each) if isinstance(each, str) else next(found) for each in batch]
+    return [failure(each) if isinstance(each, str) else next(found) for each in batch]
 
 
 @lru_cache(maxsize=1)
 def _loaded(settings: Settings) -> "Pipeline":
+    if (settings.version, settings.model_digest) != (__version__, model_digest(settings.model)):
+        raise WorkerError("A worker has another version of ilp-eci, or of the --model folder.")
     if settings.is_classical:
         import_spacy_without_torch()
     from ilp_eci.pipeline import load
@@ -97,7 +108,7 @@ def _outcomes(pipeline: "Pipeline", sources: Sequence[Source]) -> list[Outcome]:
     for source, graph in zip(sources, pipeline.together(sources), strict=True):
         if isinstance(graph, Exception):
             expected = isinstance(graph, InputError)
-            outcomes.append(_failure(str(graph) if expected else f"{source.id}: {graph!r}."))
+            outcomes.append(failure(str(graph) if expected else f"{source.id}: {graph!r}."))
         else:
             doubt = f"{graph.id}: the links are not proven optimal ({graph.status})."
             line = json.dumps(graph.to_dict())
@@ -105,5 +116,5 @@ def _outcomes(pipeline: "Pipeline", sources: Sequence[Source]) -> list[Outcome]:
     return outcomes
 
 
-def _failure(cause: str) -> Outcome:
+def failure(cause: str) -> Outcome:
     return Outcome("", f"Error: {cause}")

@@ -7,9 +7,11 @@ from itertools import chain, islice
 
 import psutil
 
-from ilp_eci.collection.batches import Batch, Outcome, Settings, process
+from ilp_eci.collection.batches import Batch, Outcome, Settings, failure, process
+from ilp_eci.errors import WorkerDiedError, WorkerError
+from ilp_eci.formats.records import Source
 from ilp_eci.options import Device
-from ilp_eci.workers import core_count, open_workers
+from ilp_eci.workers import core_count, on_this_machine, open_workers
 
 # Fewer are done before workers have loaded their models.
 _BATCHES_WORTH_WORKERS = 8
@@ -32,9 +34,40 @@ def dispatch(
             held.append(batch)
             yield batch
 
-    with open_workers(jobs, cluster) as workers:
-        for outcomes in workers.map(partial(process, settings), sent()):
-            yield held.popleft(), outcomes
+    while True:
+        try:
+            with open_workers(jobs, cluster) as workers:
+                for outcomes in workers.map(partial(process, settings), sent()):
+                    yield held.popleft(), outcomes
+            return
+        except WorkerDiedError as error:
+            if cluster:
+                ids = [each.id for each in held[0] if isinstance(each, Source)]
+                raise WorkerError(f"{error} It held: {', '.join(ids)}.") from error
+        suspects = list(held)
+        held.clear()
+        retried = iter(_one_by_one([each for batch in suspects for each in batch], settings))
+        for batch in suspects:
+            yield batch, [next(retried) for _ in batch]
+
+
+def _one_by_one(documents: Batch, settings: Settings) -> list[Outcome]:
+    """In a worker of their own, so that a document which kills it is known."""
+    work = partial(process, settings)
+    found: list[Outcome] = []
+    while len(found) < len(documents):
+        has_started = False
+        try:
+            with on_this_machine(1) as worker:
+                has_started = bool(list(worker.map(work, [[Source("", "")]])))
+                for document in documents[len(found) :]:
+                    found += next(worker.map(work, [[document]]))
+        except WorkerDiedError:
+            if not has_started:
+                raise
+            name = getattr(documents[len(found)], "id", "")
+            found.append(failure(f"{name}: its worker died, perhaps for lack of memory."))
+    return found
 
 
 def _usual_jobs(settings: Settings) -> int:

@@ -11,7 +11,7 @@ from pathlib import Path
 from ilp_eci.collection.batches import Outcome, Settings, in_batches
 from ilp_eci.collection.dispatch import dispatch
 from ilp_eci.collection.journal import open_journal
-from ilp_eci.errors import InputError
+from ilp_eci.errors import InputError, UsageError
 from ilp_eci.formats.records import Source
 from ilp_eci.formats.writing import is_file, open_output, write
 from ilp_eci.graph import CausalGraph
@@ -40,8 +40,13 @@ class Job:
                 self._write(self._counted(outcomes, shows_progress=not sys.stdout.isatty()))
             return
 
-        with open_journal(self.output, self.settings, must_match=self.resume) as journal:
+        with open_journal(self.output, self.settings) as journal:
             rest = journal.recall(batches)
+            if self.resume and journal.has_other_lines:
+                raise UsageError(
+                    f"The unfinished run of {self.output} had other options, input or version. "
+                    "Give the same, or leave out --resume to redo what differs."
+                )
 
             def recorded() -> Iterator[Outcome]:
                 yield from journal.outcomes()

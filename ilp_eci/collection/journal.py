@@ -1,14 +1,14 @@
 """The finished batches of a run, kept beside its output until that is complete.
 
-After a line that identifies the settings, each line is a batch: a fingerprint of its input, a
-checksum, and its outcomes. A line that a kill left torn is done again.
+Each line is a batch: a fingerprint of the settings and its input, a checksum, and its outcomes.
+A line that a kill left torn is done again.
 """
 
 import json
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO
 from zlib import crc32
@@ -21,37 +21,50 @@ from ilp_eci.errors import UsageError
 
 
 class Journal:
-    def __init__(self, file: BinaryIO) -> None:
-        self._file, self._start = file, file.tell()
+    """Lines of another run stay until this one has a result, so that a typo costs nothing."""
+
+    def __init__(self, file: BinaryIO, settings: Settings) -> None:
+        self._file, self._settings = file, repr(settings)
+        self._end = 0  # of the lines that are this run's
+        self._unwritten: list[bytes] = []
+        self.has_other_lines = False
 
     def recall(self, batches: Iterator[Batch]) -> Iterator[Batch]:
         """Give the batches that remain: from the first that is not done, or has changed."""
-        for batch in batches:
-            place = self._file.tell()
-            line = self._file.readline()
-            if line != _line(fingerprint(batch), line.partition(b"\t")[2].removesuffix(b"\n")):
-                batches = chain([batch], batches)
-                self._file.seek(place)
+        for line in self._file:
+            key, _, rest = line.partition(b" ")
+            if line != _line(key, rest.partition(b"\t")[2].removesuffix(b"\n")):
                 break
-        self._file.truncate()
+            upcoming = list(islice(batches, 1))
+            if not upcoming or self._key(upcoming[0]) != key:
+                self.has_other_lines = True
+                return chain(upcoming, batches)
+            self._end += len(line)
         return batches
 
     def add(self, batch: Batch, outcomes: Sequence[Outcome]) -> None:
         # JSON holds no raw tabs.
         cells = (f"{each.graph}\t{json.dumps(each.notice)}" for each in outcomes)
-        self._file.write(_line(fingerprint(batch), "\t".join(cells).encode()))
-        self._file.flush()
+        self._unwritten.append(_line(self._key(batch), "\t".join(cells).encode()))
+        if not self.has_other_lines or any(outcome.graph for outcome in outcomes):
+            self._file.seek(self._end)
+            self._file.truncate()
+            self._file.writelines(self._unwritten)
+            self._file.flush()
+            self._end, self._unwritten, self.has_other_lines = self._file.tell(), [], False
 
     def outcomes(self) -> Iterator[Outcome]:
-        """From the start. It leaves the journal ready for more."""
-        self._file.seek(self._start)
-        for line in self._file:
-            _, *cells = line.decode().split("\t")
+        self._file.seek(0)
+        while self._file.tell() < self._end:
+            _, *cells = self._file.readline().decode().split("\t")
             yield from map(Outcome, cells[::2], map(json.loads, cells[1::2]))
 
+    def _key(self, batch: Batch) -> bytes:
+        return fingerprint(self._settings, batch).encode()
 
-def _line(key: str, content: bytes) -> bytes:
-    return f"{key} {crc32(content):08x}\t".encode() + content + b"\n"
+
+def _line(key: bytes, content: bytes) -> bytes:
+    return b"%s %08x\t%s\n" % (key, crc32(content), content)
 
 
 def journal_folder(output: Path) -> Path:
@@ -59,8 +72,8 @@ def journal_folder(output: Path) -> Path:
 
 
 @contextmanager
-def open_journal(output: Path, settings: Settings, must_match: bool) -> Iterator[Journal]:
-    """It is removed if the block ends without error, or if it holds nothing."""
+def open_journal(output: Path, settings: Settings) -> Iterator[Journal]:
+    """It is removed once its run has ended without error, or if it holds nothing."""
     folder = journal_folder(output)
     path, lock = folder / "journal", FileLock(folder / "lock", timeout=0)
     if folder.exists() and {each.name for each in folder.iterdir()} - {"journal", "lock"}:
@@ -70,23 +83,14 @@ def open_journal(output: Path, settings: Settings, must_match: bool) -> Iterator
         lock.acquire()
     except Timeout:
         raise UsageError(f"Another run is writing {output}.") from None
-    header, is_spent = f"{fingerprint(repr(settings))}\n".encode(), False
+    is_spent = False
     try:
         path.touch()
         with path.open("r+b") as file:
-            if file.readline() != header:
-                if must_match and file.read(1):
-                    raise UsageError(
-                        f"The unfinished run of {output} had other options, or another version. "
-                        "Give the same, or leave out --resume to start again."
-                    )
-                file.seek(0)
-                file.write(header)
-                file.truncate()
-            yield Journal(file)
-        is_spent = True
+            yield (journal := Journal(file, settings))
+        is_spent = not journal.has_other_lines
     finally:
-        is_spent = is_spent or path.stat().st_size <= len(header)
+        is_spent = is_spent or not path.stat().st_size
         lock.release()
         if is_spent:
             shutil.rmtree(folder, ignore_errors=True)

@@ -42,6 +42,7 @@ class LabelledText:
     checked_sentences: frozenset[int] | None = None  # None: all of them
     polarities: dict[tuple[int, int], Polarity] | None = None  # of each link, where labelled
     intra_only: bool = False  # the labels say nothing of pairs across sentences
+    as_typed: bool = False  # a user's text, which is cleaned as `run` cleans it
 
     def events_in(self, mentions: MentionSet) -> list[LabelledEvent]:
         return [event for event in self.events if event.belongs_to(mentions)]

@@ -163,6 +163,7 @@ def _labelled(record: _Record, id: str, dropped: Counter[str]) -> LabelledText:
         events,
         gather_links(rows, dropped),
         polarities={pair: polarity for pair, (_, polarity) in stated.items()},
+        as_typed=True,
     )
 
 

@@ -42,7 +42,7 @@ def score_folds(
     for fold in track(folds, "Folds"):
         course = Course(trainer, fold_material(fold, examples, setup.split))
         scored = score_tests(course, [each for each in examples if each.document.id in fold.test])
-        course.discard_checkpoints()
+        course.discard_checkpoints(keep_resolver=True)
         yield from scored
 
 

@@ -5,7 +5,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 from pooch import file_hash
@@ -24,6 +24,8 @@ from ilp_eci.training import examples_of
 
 FORMAT_VERSION = 1
 COLUMNS = "document", "first", "second", "score"
+
+Value = TypeVar("Value")
 
 
 def export(setup: Setup, folder: Path) -> None:
@@ -63,13 +65,14 @@ def _record(text: LabelledText, example: Example, mentions: MentionSet) -> dict[
         for number, (key, each) in enumerate(zip(keys, document.mentions, strict=True))
     ]
     links = []
-    for (i, j), linked, sign in zip(document.pairs, gold.linked, gold.direction, strict=True):
-        if linked:
-            cause, effect = (j, i) if sign < 0 else (i, j)
-            links.append({"cause": keys[cause], "effect": keys[effect], "directed": bool(sign)})
+    for pair, sign in text.links.items():
+        cause, effect = (text.events[end] for end in pair[:: sign or 1])
+        if cause.belongs_to(mentions) and effect.belongs_to(mentions):
+            link = {"cause": cause.key, "effect": effect.key, "directed": bool(sign)}
+            links.append(link | ({"polarity": text.polarities[pair]} if text.polarities else {}))
     sentences = [{"start": start, "end": end} for start, end in document.sentence_spans]
-    own = {"id": text.id, "topic": text.topic, "text": text.text}
-    return own | {"sentences": sentences, "events": events, "links": links}
+    names = {"id": text.id} | ({} if text.topic == text.id else {"topic": text.topic})
+    return names | {"text": text.text, "sentences": sentences, "events": events, "links": links}
 
 
 def _keys(text: LabelledText, mentions: MentionSet) -> list[str]:
@@ -111,19 +114,19 @@ class ScoresFile:
         return PairScores(*found)
 
     def _read(self, rows: Iterator[Row | InputError], corpus: Corpus) -> None:
-        # A name can come back as it is, or as `export` made it safe for a spreadsheet.
-        texts = {name: text for text in corpus.texts for name in (inert(text.id), text.id)}
+        texts = _by_spelling({text.id: text for text in corpus.texts})
         places = {
-            text.id: {name: n for n, e in enumerate(text.events) for name in (inert(e.key), e.key)}
+            text.id: _by_spelling({event.key: n for n, event in enumerate(text.events)})
             for text in corpus.texts
         }
         for row in rows:
             if isinstance(row, InputError):
                 raise row
             where = f"{self.path}, line {row.line}"
-            document, *ends = (row.cells[column].strip() for column in COLUMNS[:3])
-            if (text := texts.get(document)) is None:
+            document, *ends = (row.cells[column] for column in COLUMNS[:3])
+            if (text := texts.get(document, texts.get(document.strip()))) is None:
                 raise InputError(f"{where}: {corpus.name} has no document {document!r}.")
+            ends = [key if key in places[text.id] else key.strip() for key in ends]
             for key in ends:
                 if key not in places[text.id]:
                     raise InputError(f"{where}: {text.id} has no mention {key!r}.")
@@ -140,6 +143,11 @@ class ScoresFile:
             pair = text.events[min(first, second)].key, text.events[max(first, second)].key
             if (earlier := self.entries[text.id].setdefault(pair, entry)) is not entry:
                 raise InputError(f"{where}: this pair already has a score, on line {earlier.line}.")
+
+
+def _by_spelling(named: dict[str, Value]) -> dict[str, Value]:
+    """A name can come back as it is, or as `export` made it safe for a spreadsheet."""
+    return {str(inert(name)).strip(): value for name, value in named.items()} | named
 
 
 def _probability(row: Row, column: str, where: str) -> float:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import TextIO
 
 from rich import box
+from rich.cells import cell_len
 from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
@@ -74,16 +75,35 @@ class Sheet:
         return "\n".join(lines) + "\n"
 
     def _print(self, stream: TextIO) -> None:
-        columns = (
-            Column(Text(name), justify="left" if n < self.labels else "right", overflow="fold")
-            for n, name in enumerate(self.header)
-        )
-        table = Table(*columns, box=box.SIMPLE_HEAD, collapse_padding=True)
-        for row in self.rows:
-            table.add_row(*(Text(printable(cell)) for cell in row))
-        Console(file=stream, width=None if stream.isatty() else 200).print(table)
+        console = Console(file=stream, width=None if stream.isatty() else 200)
+        for columns in self._fitting(console.width):
+            headings = (
+                Column(
+                    Text(self.header[n]),
+                    justify="left" if n < self.labels else "right",
+                    no_wrap=n >= self.labels,
+                    overflow="fold",
+                )
+                for n in columns
+            )
+            table = Table(*headings, box=box.SIMPLE_HEAD, collapse_padding=True)
+            for row in self.rows:
+                table.add_row(*(Text(printable(row[n])) for n in columns))
+            console.print(table)
         for note in *self.notes, *self.signatures:
             print(printable(note), file=stream)
+
+    def _fitting(self, width: int) -> list[list[int]]:
+        """A figure is never folded. What does not fit goes to another table, with the labels."""
+        widths = [
+            max(map(cell_len, cells)) + 2 for cells in zip(self.header, *self.rows, strict=True)
+        ]
+        tables: list[list[int]] = []
+        for column in range(self.labels, len(widths)):
+            if not tables or sum(widths[n] for n in (*tables[-1], column)) + 2 > width:
+                tables.append(list(range(self.labels)))
+            tables[-1].append(column)
+        return tables
 
 
 def _in_markdown(text: str) -> str:

@@ -12,6 +12,9 @@ from ilp_eci.inference.presolve import Remainder
 
 # Small parts go to the solver together, since a call has a cost of its own.
 _PAIRS_IN_A_PART = 1000
+# Writing a part out cannot be interrupted, and a larger one would take gigabytes.
+_SECONDS_TO_WRITE_A_ROW = 2e-5
+_MOST_ROWS = 300_000
 
 
 class Status(StrEnum):
@@ -24,19 +27,21 @@ def solve_remainder(remainder: Remainder, deadline: float) -> tuple[Mask, Status
     """All links, settled or solved. Unless the status is optimal, they may break rows."""
     links, status = remainder.links.copy(), Status.OPTIMAL
     for part in remainder.parts(_PAIRS_IN_A_PART) if remainder.free.any() else ():
-        links[part.free], own = _solve_part(part, deadline - monotonic())
+        links[part.free], own = _solve_part(part, deadline)
         status = own if status is Status.OPTIMAL else status
     return links, status
 
 
-def _solve_part(remainder: Remainder, seconds: float) -> tuple[Mask, Status]:
+def _solve_part(remainder: Remainder, deadline: float) -> tuple[Mask, Status]:
     links = remainder.gain[remainder.free] > 0
-    if seconds <= 0:
+    rows = len(remainder.triangles) + remainder.agreements.shape[1]
+    if monotonic() + rows * _SECONDS_TO_WRITE_A_ROW >= deadline or rows > _MOST_ROWS:
         return links, Status.TIME_LIMIT
 
     problem, variables = _formulate(remainder)
     # The relaxation is much quicker to solve, and nearly always whole already.
     for integer in False, True:
+        seconds = max(deadline - monotonic(), 0)
         problem.solve(pulp.HiGHS(mip=integer, msg=False, timeLimit=seconds, gapRel=0, gapAbs=0))
         # PuLP 3 calls a time-out "Optimal" and PuLP 4 has other codes, so ask HiGHS itself.
         outcome = problem.solverModel.getModelStatus()
@@ -48,7 +53,6 @@ def _solve_part(remainder: Remainder, seconds: float) -> tuple[Mask, Status]:
             break
         if np.allclose(values, links, atol=1e-5):
             return links, Status.OPTIMAL
-        seconds = max(seconds - problem.solverModel.getRunTime(), 0)
     timed_out = outcome == HighsModelStatus.kTimeLimit
     return links, Status.TIME_LIMIT if timed_out else Status.SOLVER_FAILED
 

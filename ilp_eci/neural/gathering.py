@@ -8,12 +8,15 @@ from torch import Tensor
 from torch.nn.functional import normalize
 
 from ilp_eci.document import Document, Floats, Ints, Mention
+from ilp_eci.errors import InputError
 from ilp_eci.limits import check_events
 from ilp_eci.neural.encoder import FrozenEncoder, Window
 from ilp_eci.neural.reading import MentionFinder, Reading
 
 # A mention's states take 120 KB. Past this many, they are held in half precision.
 _MOST_AT_FULL_PRECISION = 1000
+# No window has more words. Attention is gathered between every two mentions of one.
+_MOST_IN_A_WINDOW = 512
 
 
 def read_all(
@@ -49,6 +52,11 @@ def _read(
             ]
         positions.append(window.tokens)
         words.append(vectors.half())
+        if len(inside) > _MOST_IN_A_WINDOW:
+            raise InputError(
+                f"{document.id} has {len(inside):,} overlapping events in a few hundred words, "
+                f"and the limit is {_MOST_IN_A_WINDOW}."
+            )
         if inside:
             mentions += inside
             check_events(document.id, len(mentions))

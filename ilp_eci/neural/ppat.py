@@ -28,6 +28,8 @@ from ilp_eci.scoring import NO_PAIRS, PairScores
 SCHEDULE = Schedule(epochs=128, rate=1e-5, batch_size=1, weight_decay=0.01)
 GPU_BATCH_SIZE = 4
 
+# The paper reasons over a whole document. Past this many mentions, that takes gigabytes.
+_WHOLE_UP_TO = 150
 _FOCUS = 2
 _POSITIVE_WEIGHTS = {"intra": 5.0, "cross": 8.0}
 _DEPTH_WEIGHTS = (2.0, 6.0, 0.1, 0.3, 1.0)
@@ -128,7 +130,7 @@ class PpatScorer(nn.Module):
             return NO_PAIRS
         logits = averaged(
             document,
-            spans_of(document),
+            _spans(document),
             2,
             lambda span, _: self._logits(self.mark(document.excerpt(span))),
         )
@@ -163,9 +165,14 @@ class PpatScorer(nn.Module):
         return scorer.to(device).eval()
 
 
+def _spans(document: Document) -> list[range]:
+    size = len(document.mentions)
+    return [range(size)] if 1 < size <= _WHOLE_UP_TO else spans_of(document)
+
+
 def _excerpts(example: Example) -> Iterator[Example]:
     document = example.document
-    for span in spans_of(document):
+    for span in _spans(document):
         gold = example.gold.of_pairs(document.pairs.between(span, span))
         yield Example(document.excerpt(span), gold, example.topic)
 

@@ -22,9 +22,9 @@ from ilp_eci.progress import track
 from ilp_eci.version import __version__
 from ilp_eci.workers import Workers
 
-# A larger grid is cut along these, which nearly every part of a program depends on.
-_SLAB_AXES = NAMES.index("c"), NAMES.index("f")
-_LARGEST_UNCUT = 1000
+# A large grid is cut along the weights in this order. Nearly every part depends on the first.
+_CUT_ORDER = [NAMES.index(name) for name in ("c", "f", "s", "m2", "n2", "m1", "n1", "t")]
+_LARGEST_SLAB = 20_000
 
 
 @dataclass(frozen=True)
@@ -118,7 +118,11 @@ def _sweep(item: Scored, decider: Decider) -> Sweep:
 
 
 def _slabs(grid: Grid) -> Iterator[Grid]:
-    cut = _SLAB_AXES if prod(map(len, grid)) > _LARGEST_UNCUT else ()
+    cut, size = [], prod(map(len, grid))
+    for axis in _CUT_ORDER:
+        if size > _LARGEST_SLAB:
+            cut.append(axis)
+            size //= len(grid[axis])
     return product(
         *([(value,) for value in axis] if n in cut else [axis] for n, axis in enumerate(grid))
     )
