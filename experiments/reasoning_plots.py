@@ -18,12 +18,12 @@ from torch import Tensor, nn
 
 from experiments.results import DOCS, keep
 from experiments.rows import corpus_named
-from ilp_eci.document import REACH
 from ilp_eci.evaluation.crossvalidate import fold_material
 from ilp_eci.evaluation.setup import Setup
 from ilp_eci.example import Example
 from ilp_eci.neural.reasoning import ProgressiveReasoning
 from ilp_eci.options import Machine, NeuralSettings, ScorerName, Split
+from ilp_eci.pairs import REACH
 from ilp_eci.recipe import Recipe
 from ilp_eci.training import Course, Trainer, examples_of
 

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from ilp_eci.document import Floats, Ints, Mask
+from ilp_eci.arrays import Floats, Ints, Mask
 
 # A string value makes the indicator "name=value".
 Features = dict[str, float | str]

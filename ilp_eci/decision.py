@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from ilp_eci.arrays import Ints, Mask
 from ilp_eci.constraints import Family, Program, Weights, build_program
-from ilp_eci.document import Document, Ints, Mask
+from ilp_eci.document import Document
 from ilp_eci.errors import UsageError
 from ilp_eci.inference import Status, solve
 from ilp_eci.options import DEFAULT_TIME_LIMIT, FamilyName

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ilp_eci.document import Document, Ints, Mask
+from ilp_eci.arrays import Ints, Mask
+from ilp_eci.document import Document
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from ilp_eci.document import Ints
+from ilp_eci.arrays import Ints
 
 
 def tied_groups(size: int, rows: Iterable[Ints]) -> Ints:

@@ -12,8 +12,8 @@ from scipy.special import expit
 from sklearn.feature_extraction import FeatureHasher
 from sklearn.linear_model import LogisticRegression
 
+from ilp_eci.arrays import Floats, Ints, Mask, runs
 from ilp_eci.blocks import Block, Choices, Features
-from ilp_eci.document import Floats, Ints, Mask, runs
 
 # Wide enough that names hardly ever collide. Hashing needs no vocabulary, so a document's rows
 # can be computed once and used in every fold.

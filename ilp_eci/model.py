@@ -3,6 +3,7 @@
 import json
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from shutil import copymode
 from typing import Any
 
 from pooch import file_hash
@@ -50,6 +51,9 @@ class Model:
                 file.relative_to(scratch).as_posix(): file_hash(str(file)) for file in files
             }
             (scratch / "model.json").write_text(json.dumps(description, indent=2) + "\n")
+            # safetensors writes its files for the owner alone, whatever the umask.
+            for file in files:
+                copymode(scratch / "model.json", file)
 
     @classmethod
     def load(

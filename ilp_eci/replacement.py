@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ilp_eci.document import Ints
+from ilp_eci.arrays import Ints
 from ilp_eci.scoring import PairScores
 from ilp_eci.structure import Structure
 

@@ -6,7 +6,8 @@ from typing import Protocol
 
 import numpy as np
 
-from ilp_eci.document import Document, Floats
+from ilp_eci.arrays import Floats
+from ilp_eci.document import Document
 from ilp_eci.errors import InputError
 from ilp_eci.structure import Coreference
 

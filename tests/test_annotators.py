@@ -7,7 +7,7 @@ from ilp_eci.annotate.describe import describe
 from ilp_eci.annotate.layout import blocks
 from ilp_eci.annotate.main_events import main_mentions
 from ilp_eci.annotate.parsing import parse
-from ilp_eci.document import Pairs
+from ilp_eci.pairs import Pairs
 from ilp_eci.structure import Sense
 from tests.documents import marked
 

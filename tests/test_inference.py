@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from ilp_eci.constraints import Weights, build_program
-from ilp_eci.document import Pairs
 from ilp_eci.inference import Status, search, solve, solver
 from ilp_eci.options import FamilyName
+from ilp_eci.pairs import Pairs
 from ilp_eci.structure import MentionRelation, Sense, Structure
 from tests.literal import LiteralModel, contingent_pairs, mappable_pairs, spanning
 

@@ -6,9 +6,9 @@ import pytest
 
 from ilp_eci.annotate.corpus_parses import parse_examples
 from ilp_eci.corpora.loading import load_corpus
-from ilp_eci.document import ALL_PAIRS_UP_TO
 from ilp_eci.graph import Polarity
 from ilp_eci.options import MentionSet
+from ilp_eci.pairs import ALL_PAIRS_UP_TO
 from tests.tiny_corpus import incident, labelled, write_lines
 
 

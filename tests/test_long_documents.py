@@ -4,14 +4,13 @@ import numpy as np
 import pytest
 
 import ilp_eci
-from ilp_eci import document as documents
 from ilp_eci import limits
 from ilp_eci.annotate import coreference
 from ilp_eci.annotate.describe import describe
 from ilp_eci.constraints import Weights, build_program
-from ilp_eci.document import REACH, Pairs
 from ilp_eci.formats.records import Source
 from ilp_eci.options import FamilyName
+from ilp_eci.pairs import ALL_PAIRS_UP_TO, REACH, Pairs
 
 FILLER = [
     "Officials met farmers, and promised to inspect the roads.",
@@ -33,7 +32,7 @@ def test_nearby_pairs_grow_with_the_mentions_and_reach_far_namesakes():
 
 @pytest.mark.parametrize("seed", range(5))
 def test_sparse_pairs_agree_with_plain_loops(seed, monkeypatch):
-    monkeypatch.setattr(documents, "ALL_PAIRS_UP_TO", 4)
+    monkeypatch.setattr("ilp_eci.pairs.ALL_PAIRS_UP_TO", 4)
     random, everything = np.random.default_rng(seed), Pairs.all(np.arange(11))
     pairs = everything.subset(np.flatnonzero(random.random(len(everything)) < 0.5))
     number = {pair: place for place, pair in enumerate(pairs)}
@@ -62,7 +61,7 @@ def test_clustering_for_long_texts_is_average_link_too(pipeline, seed, monkeypat
 def test_a_long_text_is_read_to_its_end_and_joined_through_coreference(options):
     opening, close = "The earthquake caused a landslide.", "The landslide caused a derailment."
     graph = ilp_eci.load(**options)("\n\n".join([opening, *FILLER * 44, close]))
-    assert len(graph.events) > documents.ALL_PAIRS_UP_TO
+    assert len(graph.events) > ALL_PAIRS_UP_TO
     assert (graph.events[-1].text, graph.status) == ("derailment", "optimal")
     assert graph.events[1].chain == graph.events[-2].chain
     assert graph.merged_events[graph.events[-1].chain] in graph.consequences(graph.events[0])

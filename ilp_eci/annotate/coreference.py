@@ -7,11 +7,13 @@ from heapq import heappop, heappush
 import numpy as np
 from scipy.cluster.hierarchy import DisjointSet, fcluster, linkage
 
+from ilp_eci.arrays import Floats
 from ilp_eci.blocks import numbered
-from ilp_eci.document import ALL_PAIRS_UP_TO, Document, Floats, Pairs
+from ilp_eci.document import Document
 from ilp_eci.errors import InputError
 from ilp_eci.example import Example
 from ilp_eci.groups import tied_groups
+from ilp_eci.pairs import ALL_PAIRS_UP_TO, Pairs
 from ilp_eci.structure import Coreference
 
 

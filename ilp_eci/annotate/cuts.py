@@ -7,7 +7,7 @@ from spacy.language import Language
 from spacy.strings import get_string_id
 
 from ilp_eci.annotate.tokenizing import Words
-from ilp_eci.document import Ints, Mask
+from ilp_eci.arrays import Ints, Mask
 
 LONGEST_SENTENCE = 150
 _SHORTEST_CUT = 20

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
-from ilp_eci.document import Ints, Span
+from ilp_eci.arrays import Ints
+from ilp_eci.document import Span
 
 _LINE = re.compile(r"[^\n]*(?:\n|$)")
 # Blank, a rule, a heading's underline, or a code fence that is never closed.

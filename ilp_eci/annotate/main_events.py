@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ilp_eci.document import Mask, Pairs
+from ilp_eci.arrays import Mask
+from ilp_eci.pairs import Pairs
 from ilp_eci.structure import Coreference
 
 MAIN_EVENTS = 2

@@ -13,7 +13,8 @@ from spacy.tokens import Doc
 from ilp_eci.annotate.cuts import likely_starts, piece_starts, sentence_cuts
 from ilp_eci.annotate.dictionary import Dictionary
 from ilp_eci.annotate.tokenizing import Words, words_of_sentences, words_of_text
-from ilp_eci.document import Document, Floats, Span, Token
+from ilp_eci.arrays import Floats
+from ilp_eci.document import Document, Span, Token
 from ilp_eci.errors import ResourceError
 from ilp_eci.resources.spacy_pipeline import pipeline_folder
 

@@ -13,7 +13,8 @@ from ilp_eci.annotate.layout import blocks
 from ilp_eci.annotate.markdown import markup
 from ilp_eci.annotate.spacing import shows_as_space
 from ilp_eci.annotate.tracing import Traced
-from ilp_eci.document import Ints, Mask, Span
+from ilp_eci.arrays import Ints, Mask
+from ilp_eci.document import Span
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ilp_eci.document import Ints, Span
+from ilp_eci.arrays import Ints
+from ilp_eci.document import Span
 
 # What takes the place of the characters from a start to an end, of which there is at least one.
 Edit = tuple[int, int, str]

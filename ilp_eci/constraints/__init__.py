@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Protocol
 
+from ilp_eci.arrays import Floats
 from ilp_eci.constraints.coreference import CoreferenceFamily
 from ilp_eci.constraints.discourse import DiscourseFamily
 from ilp_eci.constraints.locality import LocalityFamily
@@ -10,7 +11,6 @@ from ilp_eci.constraints.main_event import MainEventFamily
 from ilp_eci.constraints.program import Program
 from ilp_eci.constraints.syntactic import SyntacticFamily
 from ilp_eci.constraints.weights import Weights
-from ilp_eci.document import Floats
 from ilp_eci.errors import UsageError
 from ilp_eci.options import FamilyName, name_subset, parse_families
 from ilp_eci.structure import Structure

@@ -10,7 +10,8 @@ from functools import cached_property
 
 import numpy as np
 
-from ilp_eci.document import Floats, Ints, Mask, Pairs
+from ilp_eci.arrays import Floats, Ints, Mask
+from ilp_eci.pairs import Pairs
 
 
 def exact(gain: Floats) -> Floats:

@@ -10,10 +10,11 @@ import numpy as np
 from ilp_eci.annotate import coreference
 from ilp_eci.annotate.corpus_parses import parse_examples
 from ilp_eci.annotate.describe import describe
+from ilp_eci.arrays import Mask
 from ilp_eci.constraints import Program, Weights, build_program
 from ilp_eci.corpora import statistics
 from ilp_eci.corpora.corpus import Corpus
-from ilp_eci.document import Document, Mask
+from ilp_eci.document import Document
 from ilp_eci.example import Example
 from ilp_eci.options import CorefName, FamilyName, MentionSet
 from ilp_eci.structure import Coreference

@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
+from ilp_eci.arrays import Floats
 from ilp_eci.constraints import Weights, name_families
 from ilp_eci.decision import Decider
-from ilp_eci.document import Floats
 from ilp_eci.evaluation import significance
 from ilp_eci.evaluation.crossvalidate import score_folds
 from ilp_eci.evaluation.report import Report

@@ -10,8 +10,9 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 from pooch import file_hash
 
+from ilp_eci.arrays import Mask
 from ilp_eci.corpora.corpus import Corpus, LabelledText
-from ilp_eci.document import Document, Mask
+from ilp_eci.document import Document
 from ilp_eci.errors import InputError
 from ilp_eci.evaluation.setup import Setup
 from ilp_eci.example import Example

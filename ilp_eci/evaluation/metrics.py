@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from ilp_eci.document import Mask
+from ilp_eci.arrays import Mask
 from ilp_eci.example import Example
 
 

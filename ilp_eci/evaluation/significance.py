@@ -5,7 +5,7 @@ Counts are [documents, 3]: correct, predicted and gold links.
 
 import numpy as np
 
-from ilp_eci.document import Floats
+from ilp_eci.arrays import Floats
 
 ROUNDS = 10_000
 _ROUNDS_AT_ONCE = 500

@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
+from ilp_eci.arrays import Ints, Mask
 from ilp_eci.blocks import Block, Choices, Features, Numbers, numbered
-from ilp_eci.document import Document, Ints, Mask, Pairs, Token
+from ilp_eci.document import Document, Token
+from ilp_eci.pairs import Pairs
 
 # Footnote 4's relations in spaCy's labels. "nmod" is prep, agent, poss and npadvmod; spaCy has
 # no "cop", and keeps "neg" apart from "advmod".

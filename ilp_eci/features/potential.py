@@ -7,8 +7,9 @@ from functools import cached_property
 
 import numpy as np
 
+from ilp_eci.arrays import Floats, Ints
 from ilp_eci.blocks import Numbers, numbered
-from ilp_eci.document import Document, Floats, Ints
+from ilp_eci.document import Document
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,9 @@ from math import log2
 import numpy as np
 
 from ilp_eci.annotate.constructions import stated_links
+from ilp_eci.arrays import Ints, Mask
 from ilp_eci.blocks import Choices, Features, numbered
-from ilp_eci.document import Document, Ints, Mask, remembered
+from ilp_eci.document import Document, remembered
 
 _LONGEST_WHOLE_PATH = 4
 

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
+from ilp_eci.arrays import Floats
 from ilp_eci.blocks import Numbers
-from ilp_eci.document import Document, Floats
+from ilp_eci.document import Document
 from ilp_eci.errors import InputError
 from ilp_eci.linear import unit_length
 

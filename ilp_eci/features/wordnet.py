@@ -11,8 +11,10 @@ import numpy as np
 from nltk.corpus.reader.wordnet import Synset, WordNetCorpusReader
 from nltk.data import FileSystemPathPointer, SeekableUnicodeStreamReader
 
+from ilp_eci.arrays import Floats
 from ilp_eci.blocks import Numbers, numbered
-from ilp_eci.document import ALL_PAIRS_UP_TO, Document, Floats
+from ilp_eci.document import Document
+from ilp_eci.pairs import ALL_PAIRS_UP_TO
 from ilp_eci.resources import catalogue
 
 

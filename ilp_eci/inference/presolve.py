@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ilp_eci.arrays import Floats, Ints, Mask
 from ilp_eci.constraints import Program
-from ilp_eci.document import Floats, Ints, Mask
 from ilp_eci.groups import tied_groups
 
 

@@ -5,8 +5,8 @@ from time import monotonic
 
 import numpy as np
 
+from ilp_eci.arrays import Mask
 from ilp_eci.constraints import Program
-from ilp_eci.document import Mask
 from ilp_eci.groups import tied_groups
 from ilp_eci.inference.presolve import presolve
 from ilp_eci.inference.solver import Status, solve_remainder

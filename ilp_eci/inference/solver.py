@@ -7,7 +7,7 @@ import numpy as np
 import pulp
 from highspy import HighsModelStatus
 
-from ilp_eci.document import Mask
+from ilp_eci.arrays import Mask
 from ilp_eci.inference.presolve import Remainder
 
 # Small parts go to the solver together, since a call has a cost of its own.

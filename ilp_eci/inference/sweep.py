@@ -14,9 +14,9 @@ from typing import Any
 
 import numpy as np
 
+from ilp_eci.arrays import Floats, Ints, Mask
 from ilp_eci.constraints import Program, Weights
 from ilp_eci.constraints.program import exact
-from ilp_eci.document import Floats, Ints, Mask
 from ilp_eci.groups import by_group, tied_groups
 from ilp_eci.inference.search import solve
 from ilp_eci.inference.solver import Status

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from ilp_eci.annotate.coreference import from_gold
-from ilp_eci.document import Floats, Mask
+from ilp_eci.arrays import Floats, Mask
 from ilp_eci.example import Example
 from ilp_eci.neural.embedding import WIDTH, PairEmbedding, word_scale
 from ilp_eci.neural.ensemble import Ensemble, Network

@@ -9,7 +9,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import normalize
 
-from ilp_eci.document import Document, Ints
+from ilp_eci.arrays import Ints
+from ilp_eci.document import Document
 from ilp_eci.errors import UsageError
 from ilp_eci.neural.pretrained import load_pretrained, longest_input, pack, pieces_of, split_words
 

@@ -11,7 +11,8 @@ from torch.nn.functional import cross_entropy, dropout
 
 from ilp_eci.annotate.constructions import Statement
 from ilp_eci.annotate.triggers import choose_events
-from ilp_eci.document import Document, Floats, Ints, Span, Token
+from ilp_eci.arrays import Floats, Ints
+from ilp_eci.document import Document, Span, Token
 from ilp_eci.example import Example
 from ilp_eci.neural.ensemble import Ensemble, Network
 from ilp_eci.neural.inputs import BUCKETS, Bags

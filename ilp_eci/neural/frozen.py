@@ -11,7 +11,8 @@ from scipy.special import expit, softmax
 
 from ilp_eci.annotate.constructions import find_statements
 from ilp_eci.annotate.coreference import by_confidence, by_lemma
-from ilp_eci.document import Document, Floats, Ints, Mention
+from ilp_eci.arrays import Floats, Ints
+from ilp_eci.document import Document, Mention
 from ilp_eci.example import Example, Material
 from ilp_eci.graph import Polarity
 from ilp_eci.neural import coreference

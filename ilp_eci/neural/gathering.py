@@ -7,7 +7,8 @@ import torch
 from torch import Tensor
 from torch.nn.functional import normalize
 
-from ilp_eci.document import Document, Floats, Ints, Mention
+from ilp_eci.arrays import Floats, Ints
+from ilp_eci.document import Document, Mention
 from ilp_eci.errors import InputError
 from ilp_eci.limits import check_events
 from ilp_eci.neural.encoder import FrozenEncoder, Window

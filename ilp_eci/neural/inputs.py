@@ -11,8 +11,9 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from ilp_eci.arrays import Floats, Ints, runs
 from ilp_eci.blocks import Choices, Features
-from ilp_eci.document import Document, Floats, Ints, runs
+from ilp_eci.document import Document
 from ilp_eci.features import lexical, syntax
 from ilp_eci.neural.reading import Reading
 

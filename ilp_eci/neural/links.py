@@ -9,7 +9,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, normalize
 
-from ilp_eci.document import Floats
+from ilp_eci.arrays import Floats
 from ilp_eci.example import Gold, Material
 from ilp_eci.graph import Polarity
 from ilp_eci.neural.embedding import WIDTH, PairEmbedding, word_scale

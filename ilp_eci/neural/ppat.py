@@ -14,7 +14,8 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 from torch.nn.utils.rnn import pad_sequence
 
-from ilp_eci.document import Document, Floats
+from ilp_eci.arrays import Floats
+from ilp_eci.document import Document
 from ilp_eci.example import Example, Material
 from ilp_eci.neural.device import mixed_precision
 from ilp_eci.neural.loop import Schedule, Training, Workshop

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ilp_eci.document import Floats, Ints, Mention
+from ilp_eci.arrays import Floats, Ints
+from ilp_eci.document import Mention
 
 # Given the token indices of a window's words and their vectors, the mentions among them.
 MentionFinder = Callable[[Ints, Floats], Sequence[Mention]]

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from ilp_eci.document import Ints
+from ilp_eci.arrays import Ints
 from ilp_eci.neural.attention import PairwiseAttention
 from ilp_eci.options import Ablation
 

@@ -6,7 +6,9 @@ from math import ceil
 
 import numpy as np
 
-from ilp_eci.document import REACH, Document, Floats, Ints
+from ilp_eci.arrays import Floats, Ints
+from ilp_eci.document import Document
+from ilp_eci.pairs import REACH
 
 # Reasoning costs N³, and has learned on documents of no more than REACH mentions.
 _OVERLAP = 20

@@ -10,11 +10,11 @@ from typing import TextIO
 
 import numpy as np
 
+from ilp_eci.arrays import Floats, Ints
 from ilp_eci.blocks import numbered
 from ilp_eci.cache import ArrayCache, fingerprint
 from ilp_eci.constraints.weights import NAMES, Weights
 from ilp_eci.decision import Decider
-from ilp_eci.document import Floats, Ints
 from ilp_eci.evaluation.crossvalidate import Scored
 from ilp_eci.evaluation.significance import f1
 from ilp_eci.inference.sweep import Grid, Sweep, count_task
