@@ -2,7 +2,7 @@
 
     python -m experiments
 
-It takes about four hours on two cores. Training is cached, so a second run takes up where the
+It takes about three hours on two cores. Training is cached, so a second run takes up where the
 first stopped. The benchmarks of speed want a quiet machine, and are run one by one.
 """
 

@@ -59,9 +59,10 @@ NAMES = tuple(field.name for field in fields(Weights))
 
 
 # From experiments/default_weights.py, on the development topics.
-_TUNED = {
+_TUNED: dict[str, Weights] = {
     ScorerName.FEATURES: Weights(m1=0.1, m2=0.1, n1=0.1, n2=0.5, f=0.2, t=0.3, c=0.1, s=0),
     ScorerName.NEURAL: Weights(m1=0.5, m2=0, n1=0.1, n2=0.5, f=0.2, t=0.3, c=0.2, s=0.2),
+    ScorerName.PPAT: Weights(m1=0, m2=0.1, n1=0.5, n2=0.5, f=0.2, t=0.1, c=0.1, s=0),
     ScorerName.ENSEMBLE: Weights(m1=0.2, m2=0.1, n1=0.3, n2=0.5, f=0.1, t=0.1, c=0.1, s=0),
 }
 
