@@ -58,7 +58,9 @@ def test_the_fast_optimum_is_the_literal_one_on_every_document(scored, coref):
     assert len(items) == 258
     for item in items:
         decision = Decider().decide(item.scores, item.structure)
-        literal = LiteralModel(decision.scores.link, item.structure, tuple(FamilyName), Weights())
+        literal = LiteralModel(
+            decision.program.scores, item.structure, tuple(FamilyName), Weights()
+        )
         assert decision.status is Status.OPTIMAL
         assert decision.program.objective(decision.links) == pytest.approx(
             literal.optimum(), abs=1e-6
