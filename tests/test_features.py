@@ -111,6 +111,15 @@ def test_vector_files_give_distances_between_unit_vectors(tmp_path, name):
     assert not read(["unknown"]).any()
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_a_word_is_at_no_distance_from_itself(seed):
+    row = np.random.default_rng(seed).normal(size=300).astype(np.float32)
+    found = only(
+        vectors.distances, "A [fire] began. The [fire] ended.", lambda _: np.tile(row, (2, 1))
+    )
+    assert not nonzero(found)
+
+
 @pytest.mark.parametrize("content", [b"", b"these are not numbers\n", b"\xff\xfe\x00"])
 def test_a_bad_vector_file_is_named(tmp_path, content):
     (tmp_path / "v.txt").write_bytes(content)

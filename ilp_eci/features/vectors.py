@@ -41,8 +41,9 @@ def _has_header(path: Path) -> bool:
 
 
 def distances(document: Document, vectors: WordVectors) -> Iterator[Numbers]:
-    cosine = 1 - document.pairs.products(
-        unit_length(vectors([h.text.lower() for h in document.heads]))
-    )
+    words = [head.text.lower() for head in document.heads]
+    unit = unit_length(vectors(words).astype(np.float64))
+    # Near 0 the root magnifies rounding, which differs with the number of threads.
+    cosine = (1 - document.pairs.products(unit)).round(12)
     euclidean = np.sqrt(2 * cosine.clip(min=0))
     yield Numbers.of({"cosine distance": cosine, "euclidean distance": euclidean})
